@@ -8,6 +8,7 @@ import ast
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, Literal
 
 from samewise.core.domain import BOOLEAN, Choice, Collection, Either, Integer, Mapping, Real, Row, Shape, Text, Unknown
@@ -40,6 +41,7 @@ _BOUNDS = {
 }
 
 
+@lru_cache(maxsize=256)
 def read_annotation(text: str | None) -> Form:
     try:
         return _read(ast.parse(text or "", mode="eval").body)

@@ -1,6 +1,5 @@
 """Types that are not plain data: the plain shape of each, and how a value of that shape becomes the real thing."""
 
-import calendar
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -43,6 +42,8 @@ def record_form(name: str, fields: dict[str, Form]) -> Form:
 
 def _moment(name: str, shapes: tuple[Shape, ...]) -> Form:
     def build(values: Sequence[int]) -> Record:
+        import calendar
+
         fields = dict(zip(_DATE_FIELDS, values, strict=False))
         fields["day"] = min(fields["day"], calendar.monthrange(fields["year"], fields["month"])[1])
         return Record(name, fields)

@@ -2,40 +2,59 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from samewise.core.program import Args, Example, Interface
 from samewise.inputs.examples.calls import read_called
 from samewise.inputs.examples.labelled import read_labelled
-from samewise.inputs.examples.samples import read_samples
-from samewise.inputs.examples.steps import parse_step_example, read_step_examples
-from samewise.inputs.examples.typed import parse_typed_example
 
-__all__ = ["parse_example", "read_calls", "read_examples"]
+__all__ = ["Shown", "parse_example", "read_calls", "read_examples", "read_shown"]
+
+
+class Shown(NamedTuple):
+    examples: tuple[Example, ...]
+    """A misread example would condemn correct programs, so a doubtful one is left out."""
+    calls: tuple[Args, ...]
+    """The other inputs, which have no answer to rely on."""
 
 
 def parse_example(text: str, interface: Interface) -> Example:
     """The user's own example. Raises InputError if it cannot be read."""
+    from samewise.inputs.examples.steps import parse_step_example
+    from samewise.inputs.examples.typed import parse_typed_example
+
     return (parse_step_example if interface.kind == "class" else parse_typed_example)(text, interface)
 
 
+def read_shown(text: str, interface: Interface) -> Shown:
+    """The examples in a statement, or in a program's demo."""
+    found = _read(text, interface)
+    examples = _consistent(each for each in found if isinstance(each, Example))
+    if len(examples) == len(found):
+        return Shown(examples, ())
+    answered = {_key(example.args) for example in examples}
+    inputs = {_key(args): args for args in (each.args if isinstance(each, Example) else each for each in found)}
+    return Shown(examples, tuple(args for key, args in inputs.items() if key not in answered))
+
+
 def read_examples(prompt: str, interface: Interface) -> tuple[Example, ...]:
-    """The statement's examples. A misread one would condemn correct programs, so a doubtful one is left out."""
-    return _consistent(found for found in _read(prompt, interface) if isinstance(found, Example))
+    return read_shown(prompt, interface).examples
 
 
 def read_calls(text: str, interface: Interface) -> tuple[Args, ...]:
-    """The inputs in a statement or in a program's demo that `read_examples` has no expected answer for."""
-    found = _read(text, interface)
-    answered = {_key(example.args) for example in _consistent(each for each in found if isinstance(each, Example))}
-    inputs = (each.args if isinstance(each, Example) else each for each in found)
-    return tuple(args for key, args in {_key(args): args for args in inputs}.items() if key not in answered)
+    return read_shown(text, interface).calls
 
 
 def _read(text: str, interface: Interface) -> list[Example | Args]:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    # The readers for scripts and classes are imported late, so that a function does not pay for their patterns.
     if interface.kind == "script":
+        from samewise.inputs.examples.samples import read_samples
+
         return read_samples(text)
     if interface.kind == "class":
+        from samewise.inputs.examples.steps import read_step_examples
+
         return list(read_step_examples(text, interface))
     labelled = read_labelled(text, interface)
     return [*labelled, *read_called(text, interface, has_other_examples=bool(labelled))]

@@ -19,10 +19,9 @@ _VERB = r"(?:returns?|gives?|yields?|outputs?|produces?|equals?|results? in|eval
 _LABEL = r"(?:expected(?: output| result| value)?|output|result|returns?|prints?|should print) *[:=]?"
 _SAYS = rf"(?:{_ARROW}|={{1,3}}|{_LABEL}|{_MODAL}{_VERB} ?:?)"
 _GAP = r"[`*$]*+[ \t]*+"
-SEPARATOR = re.compile(
-    rf"(?i){_GAP}(?:,? *{_SAYS}|(?:#|//) *{_SAYS}?|:|\n[ \t]*+(?:#? *(?:{_ARROW})|#? *{_LABEL}(?<=[:=])))[ \t]*+"
-)
-RAISES = re.compile(
+# Doctests need neither of the next two, which are slow to compile.
+SEPARATOR = rf"(?i){_GAP}(?:,? *{_SAYS}|(?:#|//) *{_SAYS}?|:|\n[ \t]*+#? *(?:{_ARROW}|{_LABEL}(?<=[:=])))[ \t]*+"
+RAISES = (
     rf"(?i:{_GAP}(?:#|{_ARROW})? *{_MODAL}(?:raises?|throws?) +(?:an? +)?`?|{_GAP}#? *(?:{_ARROW}) *(?=\w+Error\b))"
     r"(?:\w+\.)*([A-Z]\w*+)"
 )
@@ -37,6 +36,8 @@ _UNDER_RAISES = re.compile(r"(?:\braises|\bassertRaises)\((?:\w+\.)*(\w+)[^\n]*:
 _EXAMPLES_HEADING = re.compile(r"(?i)\bexamples?\b")
 _LEADING_CALL = r"(?m)^[ \t*>-]*+(?:assert )?(\w{4,}+)\("
 _ASSIGNMENT = r"^[ \t]*+(?:>>> )?(?P<variable>\w++)(?: *+(?::[^=\n]{1,40})?=(?!=) *+|(?P<changed>[.\[]| *[-+*]=))"
+_CALL_OR_ASSIGNMENT = rf"(?m)\b(?P<call>\w++) ?(?=\()|{_ASSIGNMENT}"
+_FORMULA = r"\b(\w++)\([a-z]\w{0,9}\) ?="
 _LOOK_BACK = 120
 
 
@@ -48,13 +49,14 @@ def read_called(text: str, interface: Interface, *, has_other_examples: bool) ->
         found = list(_calls(text, misnomer, interface))
     examples = [each for each, _ in found if isinstance(each, Example)]
     # With `=`, a statement may be defining a sequence of the same name, rather than showing what the function returns.
-    by_formula = re.search(rf"\b{re.escape(interface.name)}\([a-z]\w{{0,9}}\) ?=", text)
+    by_formula = any(separator == "=" for _, separator in found) and interface.name in re.findall(_FORMULA, text)
+    is_silent = all(each.expected is None for each in examples)
     kept: list[Example | Args] = []
     for each, separator in found:
         if isinstance(each, Example) and (
             (separator == "=" and has_other_examples)
             or (separator == "=" and by_formula and type(each.expected) is not type(examples[-1].expected))
-            or (separator == "silence" and all(other.expected is None for other in examples))
+            or (separator == "silence" and is_silent)
             or (separator in ("=", "#", ":", "is", "print") and not fits(each.expected, interface.returns))
         ):
             kept.append(each.args)
@@ -82,8 +84,8 @@ def _misnomer(text: str) -> str | None:
 
 def _calls(text: str, name: str, interface: Interface) -> Iterator[tuple[Example | Args, str]]:
     variables: dict[str, Any] = {}
-    pattern = rf"(?m)(?P<call>\b{re.escape(name)} ?(?=\())|{_ASSIGNMENT}"
-    for found in islice(re.finditer(pattern, text), MAX_MENTIONS):
+    mentions = (found for found in re.finditer(_CALL_OR_ASSIGNMENT, text) if found["call"] in (name, None))
+    for found in islice(mentions if name in text else (), MAX_MENTIONS):
         if not found["call"]:
             _assign(text, found, variables)
             continue
@@ -109,7 +111,7 @@ def _assign(text: str, assignment: re.Match[str], variables: dict[str, Any]) -> 
 
 def _forget_changeable(call: ast.Call, variables: dict[str, Any]) -> None:
     """The call may change a list in place, after which its value is no longer known."""
-    for node in ast.walk(call):
+    for node in ast.walk(call) if variables else ():
         if isinstance(node, ast.Name) and isinstance(variables.get(node.id), list | dict | set):
             del variables[node.id]
 
@@ -146,11 +148,11 @@ def _with_answer(args: Args, before: str, text: str, end: int, interface: Interf
         if line == ">>>" and (output := _DOCTEST_OUTPUT.match(text, end)):
             with suppress(UnreadableError):
                 example, how = _doctest(args, text, output.end(), interface, printed=printed)
-                if how != "silence" or not SEPARATOR.match(text, end):
+                if how != "silence" or not re.compile(SEPARATOR).match(text, end):
                     return example, how
-        if raised := RAISES.match(text, end):
+        if raised := re.compile(RAISES).match(text, end):
             return Example(args, raises=raised[1]), "raises"
-        if separator := SEPARATOR.match(text, end):
+        if separator := re.compile(SEPARATOR).match(text, end):
             value = answer_at(text, separator.end(), interface, bare_words=printed)
             return Example(args, value), "print" if printed else separator[0].strip(" \t`*$")
     return args, ""

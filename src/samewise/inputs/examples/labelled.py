@@ -14,12 +14,12 @@ _START = re.compile(
     r"(?i)\b(?:(?P<label>inputs?)(?: \d+)?[*_]*+ ?(?::|(?=\n))[*_]*+|(?:for|given|with|when|if) (?=`?\w+ ?= ?[^=]))"
 )
 _FILLER = r"(?:[\s`*,;]|(?<=``)\w++|- (?=\w+ ?[=:])|and\b)*+"
-_ARGUMENT = re.compile(rf"{_FILLER}(?:(?!(?i:output)\b)(?P<name>[^\W\d]\w*+)`? *+[=:]\s*+`?)?")
-_OUTPUT = re.compile(
+_ARGUMENT = rf"{_FILLER}(?:(?!(?i:output)\b)(?P<name>[^\W\d]\w*+)`? *+[=:]\s*+`?)?"
+_OUTPUT = (
     rf"(?i){_FILLER}(?:[-=]?> *|→ *|- )?[*_]*+(?:expected |sample |example )?(?:outputs?|returns?|result)(?: \d+)?"
     r"[*_]*+ ?(?::|(?=\n))[*_]*+\s*+(?:```\w*+\s*+)?"
 )
-_SHOULD_BE = re.compile(
+_SHOULD_BE = (
     r"(?i)`?[^\n=]{0,60}?\b(?:(?:output|result|answer|return value) (?:should|must|will|would) be"
     r"|the (?:output|result|answer) is|(?:should|must) return|(?:it|function) returns):? *+"
 )
@@ -56,14 +56,15 @@ def _answered(args: Args, text: str, start: int, interface: Interface) -> Exampl
 
 def _input_at(text: str, position: int, interface: Interface, *, is_block: bool) -> tuple[Args, int]:
     """The arguments that start there, and where their answer starts."""
+    argument_at, output_at, verb_at = (re.compile(pattern).match for pattern in (_ARGUMENT, _OUTPUT, _SHOULD_BE))
     values: list[tuple[str | None, Any]] = []
-    while len(values) < len(interface.parameters) and (argument := _ARGUMENT.match(text, position)):
+    while len(values) < len(interface.parameters) and (argument := argument_at(text, position)):
         value, position = value_at(text, argument.end())
         values.append((argument["name"], value))
-        if is_block and (output := _OUTPUT.match(text, position)):
+        if is_block and (output := output_at(text, position)):
             return _bound(values, interface, by_place=True), output.end()
-        following = _ARGUMENT.match(text, position)
-        if not (following and following["name"]) and (output := _SHOULD_BE.match(text, position)):
+        following = argument_at(text, position)
+        if not (following and following["name"]) and (output := verb_at(text, position)):
             if re.match(r"`? *(?:or\b|[-+*/^<>]|,? *\d|to\b|\.\.)", text[position : position + 9]):
                 break
             return _bound(values, interface, by_place=is_block), output.end()

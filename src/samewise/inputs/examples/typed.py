@@ -55,9 +55,9 @@ def _exact_call(text: str, interface: Interface) -> Example:
     call = expression("f" + text[start.end() : end])
     assert isinstance(call, ast.Call)
     args = arguments(call, interface, {}, MAX_LITERAL_SIZE)
-    if raised := RAISES.fullmatch(text, end):
+    if raised := re.fullmatch(RAISES, text[end:]):
         return Example(args, raises=raised[1])
-    separator = SEPARATOR.match(text, end)
+    separator = re.compile(SEPARATOR).match(text, end)
     if separator is None or separator.end() == len(text):
         raise UnreadableError("no expected value follows the call")
     return Example(args, evaluate(expression(text[separator.end() :]), most=MAX_LITERAL_SIZE))

@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
 from samewise.core.domain import (
@@ -113,10 +114,8 @@ def _ranked(variable: Variable, clues: Counter[str], shown: list[object]) -> lis
     """`shown` are the values with which the replies try their own function."""
     if is_known(variable.shape):
         return [(variable.shape, 0.0)]
-    odds: dict[Shape, float] = {}
-    for shape, prior in _SHAPES:
-        if is_known(whole := filled(variable.shape, shape)) and whole not in odds:
-            odds[whole] = prior + sum(clues[trait] for trait in traits(whole))
+    candidates = _any_candidates() if variable.shape == Unknown() else _candidates(variable.shape)
+    odds = {shape: prior + sum([clues.get(trait, 0) for trait in its]) for shape, (prior, its) in candidates.items()}
     if not odds:
         return [(_with_integers(variable.shape), 0.0)]
     best = max(odds.values())
@@ -127,6 +126,20 @@ def _ranked(variable: Variable, clues: Counter[str], shown: list[object]) -> lis
             if share and not isinstance(whole, Choice):
                 odds[whole] = max(odds.get(whole, -math.inf), best - 1.5) + 3 * share
     return sorted(odds.items(), key=lambda pair: -pair[1])
+
+
+def _candidates(partial: Shape) -> dict[Shape, tuple[float, list[str]]]:
+    """The ways to fill a shape in, each with its prior and its traits, which are sorted so that sums never vary."""
+    candidates: dict[Shape, tuple[float, list[str]]] = {}
+    for shape, prior in _SHAPES:
+        if is_known(whole := filled(partial, shape)):
+            candidates.setdefault(whole, (prior, sorted(traits(whole))))
+    return candidates
+
+
+@cache
+def _any_candidates() -> dict[Shape, tuple[float, list[str]]]:
+    return _candidates(Unknown())
 
 
 def _with_integers(shape: Shape) -> Shape:

@@ -50,13 +50,17 @@ def wording_clues(interface: Interface, position: int, prompt: str, sources: Seq
     # "The booleans in a list", "each sublist of strings": what comes in the plural is probably what is inside.
     plurals = {_trait(word) for word in re.findall(r"[a-z]+s\b", prompt[:2000].lower())} & {"text", "bool", "float"}
     add({f"{depth}{trait}" for trait in plurals for depth in ("item:", "item:item:")}, _NAME)
-    described = re.compile(rf"^[ \t#*-]*(?::param )?{re.escape(parameter.name)} ?[(:-](.{{0,80}})", re.MULTILINE)
-    descriptions = [match[1].lower() for source in sources if (match := described.search(source))]
+    descriptions = [said[parameter.name].lower() for said in map(_descriptions, sources) if parameter.name in said]
     for description in descriptions:
         head = description.partition(")")[0].replace("[", " of ")
         add(_nested_traits(description.replace("[", " of ")) | _phrase_traits(head), _DOCSTRING / len(descriptions))
     add(_default_traits(parameter.default), _DEFAULT)
     return clues
+
+
+def _descriptions(source: str) -> dict[str, str]:
+    """The first thing that a docstring or a comment says of each name."""
+    return dict(reversed(re.findall(r"(?m)^[ \t#*-]*+(?::param )?(\w++) ?[(:-](.{0,80})", source)))
 
 
 def _trait(word: str) -> str | None:

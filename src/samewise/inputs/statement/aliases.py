@@ -9,6 +9,7 @@ from samewise.inputs.statement.draft import Draft, Slot
 from samewise.inputs.statement.terms import UnreadableError, as_row, read_term
 
 _OF_LENGTH = r"of (?:size|length) ([a-z])\b(?: ?- ?(1))?+(?! ?[*+x/]\W| and [a-z][,. ])"
+_BY = r"\b([a-z]) ?[x*] ?([a-z])\b"
 _GRID_NAMES = ("grid", "matrix", "mat", "board", "image")
 
 
@@ -54,6 +55,8 @@ def _name_columns(text: str, draft: Draft) -> None:
 
 
 def _stated_sizes(constraints: str) -> list[tuple[str, str, int]]:
+    if "len(" not in constraints:
+        return []
     length = rf"len\({TERM}\)"
     sizes = [(name, term, 0) for name, term in re.findall(rf"\b({NAME}) ==? ({length})(?! ?[-+])", constraints)]
     sizes += [(name, term, 1) for name, term in re.findall(rf"\b({NAME}) ==? ({length}) ?\+ ?1\b", constraints)]
@@ -62,16 +65,17 @@ def _stated_sizes(constraints: str) -> list[tuple[str, str, int]]:
 
 
 def _sizes_in_passing(story: str, draft: Draft) -> list[tuple[str, str, int]]:
+    # A pattern with a name in it is compiled anew for each problem, so these two spare most statements that.
+    has_grid, has_length = re.search(_BY, story), re.search(_OF_LENGTH, story)
     sizes = []
     for name, slot in draft.variables.items():
         if not slot.length:
             continue
         noun = rf"\b{re.escape(name)}\b"
-        by = r"([a-z]) ?[x*] ?([a-z])\b"
-        grid = re.search(rf"\b{by}[^.]{{0,40}}?{noun}|{noun}[^.]{{0,30}}?\b{by}", story)
-        if grid and slot.item and slot.item.length:
+        is_grid = has_grid and slot.item and slot.item.length
+        if is_grid and (grid := re.search(rf"{_BY}[^.]{{0,40}}?{noun}|{noun}[^.]{{0,30}}?{_BY}", story)):
             sizes += [(grid[1] or grid[3], f"len({name})", 0), (grid[2] or grid[4], f"len({name}[i])", 0)]
-        elif found := re.search(rf"{noun}(?: and \w+)?,? (?:both |each )?{_OF_LENGTH}", story):
+        elif has_length and (found := re.search(rf"{noun}(?: and \w+)?,? (?:both |each )?{_OF_LENGTH}", story)):
             sizes.append((found[1], f"len({name})", int(found[2] or 0)))
     return sizes
 

@@ -49,7 +49,8 @@ def hints(story: str, draft: Draft) -> list[str]:
     clauses = _graph_hints(story, draft)
     if draft.start.layout:
         return clauses
-    for sentence in sentences(_unwrapped(story)):
+    # Without one of these words no sentence gives a clause, and most docstrings have none.
+    for sentence in sentences(_unwrapped(story)) if re.search(f"{_TRAIT}|only|permutation", story) else ():
         start = re.search(_INTRODUCES, sentence) or re.search(_IN_PASSING, sentence)
         if start and not re.search(r"(?i)\b(?:whether|if)(?: the| a)? $", sentence[: start.start()]):
             introduction = re.split(_TURNS, sentence[start.start() :], maxsplit=1)[0]

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from samewise.core.limits import UNTRUSTED, guarded_parsing, parse_python
 
@@ -90,7 +91,7 @@ class Outline:
         done = 0
         for node in self.tree.body:
             end = node.end_lineno or node.lineno
-            text = "".join(line + "\n" for line in lines[done:end])
+            text = "\n".join([*lines[done:end], ""])
             if node.lineno > done:
                 statements.append(Statement([node], text))
             else:
@@ -135,22 +136,22 @@ class Outline:
 def fingerprint(statements: Iterable[Statement]) -> str:
     """A digest of the syntax trees, without positions or docstrings."""
     flat: list[object] = []
-    stack: list[object] = [[node for statement in statements for node in statement.nodes]]
-    while stack:
-        item = stack.pop()
-        if isinstance(item, ast.Name):
+    queue: list[Any] = [[node for statement in statements for node in statement.nodes]]
+    for item in queue:  # Every node of every sample passes here, so the commonest kinds come first.
+        kind = type(item)
+        if kind is ast.Name:
             flat += ("Name", item.id)
-        elif isinstance(item, ast.Constant):
+        elif kind is list:
+            queue += item
+            queue.append(...)  # Marks the end.
+        elif kind is ast.Constant:
             flat += ("Constant", item.value)
-        elif isinstance(item, ast.AST):
-            flat.append(type(item).__name__)
-            stack += [getattr(item, field, None) for field in item._fields]
-        elif isinstance(item, list):
-            kept = [each for each in item if not is_bare_constant(each)]
-            flat.append(len(kept))
-            stack += kept
-        else:
+        elif not isinstance(item, ast.AST):
             flat.append(item)
+        elif kind is not ast.Expr or type(item.value) is not ast.Constant:
+            flat.append(kind.__name__)
+            for field in kind._fields:
+                queue.append(getattr(item, field, None))
     # Later versions of marshal record which equal objects are the same object, which is an accident of parsing.
     return hashlib.blake2b(marshal.dumps(flat, 2), digest_size=16).hexdigest()
 

@@ -22,6 +22,8 @@ def describe(entry: Entry, context: Context, replies: Sequence[Reply]) -> Interf
     if entry.kind == "script":
         return Interface("script")
     given = _signatures(entry, context.outlines)
+    if given and given[0].returns and all(parameter.annotation for parameter in given[0].parameters):
+        return given[0]
     last_blocks = [next((b for b in reversed(reply.blocks) if entry.function_in(b)), None) for reply in replies]
     written = _signatures(entry, filter(None, last_blocks))
     if not given and not written:
