@@ -3,11 +3,13 @@
 A problem's prompt says what to do with it. Run as a script, this is a batch run that a test can kill.
 """
 
+import gc
 import os
 import signal
 import sys
 import time
 from dataclasses import replace
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 from samewise.batch.processes import Processes
@@ -28,6 +30,11 @@ def scripted(problem):
         Path(path).touch()
         os.kill(os.getpid(), signal.SIGKILL)
     if order == "always-die":
+        os.kill(os.getpid(), signal.SIGKILL)
+    if order == "stammer" and not Path(path).exists():
+        Path(path).touch()
+        (pipe,) = (each for each in gc.get_objects() if type(each) is Connection and not each.closed)
+        os.write(pipe.fileno(), b"\0\0")  # Half of the header of an answer.
         os.kill(os.getpid(), signal.SIGKILL)
     if order == "wait":
         Path(path, str(os.getpid())).touch()

@@ -4,11 +4,15 @@ import json
 import pytest
 
 from samewise.batch import problems
-from samewise.batch.problems import read_lines, read_problems
+from samewise.batch.problems import decode_line, problem_from_dict, read_lines
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem, Sample
 
 TWO = b'{"task_id": 1, "samples": [{"code": "a\xe2\x80\xa8"}]}\n{"task_id": "b"}\n'
+
+
+def read_problems(path):
+    return [problem_from_dict(decode_line(line)) for line in read_lines(path)]
 
 
 def saved(tmp_path, data):
@@ -24,32 +28,32 @@ def saved(tmp_path, data):
 )
 def test_a_file_is_read_however_it_was_saved(tmp_path, data):
     expected = [Problem(task_id=1, samples=(Sample("a\u2028"),)), Problem(task_id="b")]
-    assert list(read_problems(saved(tmp_path, data))) == expected
+    assert read_problems(saved(tmp_path, data)) == expected
 
 
 def test_null_is_absent_and_labels_and_unknown_fields_are_dropped(tmp_path):
     samples = [{"code": "a", "passed": True, "logprob": float("-inf")}, {"code": "b", "logprob": -2, "n_tokens": 3.0}]
     line = json.dumps({"prompt": None, "examples": None, "difficulty": "hard", "samples": samples})
-    assert list(read_problems(saved(tmp_path, line.encode()))) == [Problem(samples=(Sample("a"), Sample("b", -2, 3)))]
+    assert read_problems(saved(tmp_path, line.encode())) == [Problem(samples=(Sample("a"), Sample("b", -2, 3)))]
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b'\n{"samples": [', "line 2: it is not valid JSON"),
-        (b"[1]", "line 1: it is not a JSON object"),
+        (b'\n{"samples": [', "it is not valid JSON"),
+        (b"[1]", "it is not a JSON object"),
         (b'{"samples": [{"code": 1}]}', r"samples\[0\].code"),
         (b'{"samples": [{}]}', "missing required field `code`"),
-        (b'{"prompt": "caf\xe9"}', "line 1: it is not UTF-8"),
+        (b'{"prompt": "caf\xe9"}', "it is not UTF-8"),
         (b"[" * 100_000, "nested too deeply"),
         (TWO.decode().encode("utf-16"), "UTF-16"),
         (gzip.compress(TWO)[:-12], "cannot read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_bad_input_is_refused_with_its_line_and_cause(tmp_path, data, cause):
+def test_bad_input_is_refused_with_its_cause(tmp_path, data, cause):
     with pytest.raises(InputError, match=cause):
-        list(read_problems(saved(tmp_path, data)))
+        read_problems(saved(tmp_path, data))
 
 
 def test_a_line_past_the_limit_is_not_held_and_spoils_no_other(tmp_path, monkeypatch):

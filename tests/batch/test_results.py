@@ -2,6 +2,8 @@ import json
 from dataclasses import replace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from samewise.batch.results import Saved, error_result, read_results, result_from_dict, result_to_dict, to_json
 from samewise.core.errors import InputError
@@ -20,8 +22,9 @@ def test_a_result_comes_back_from_one_line_of_ascii(tmp_path):
     assert list(read_results(path)) == [Saved(RESULT, line=3)]
 
 
-def test_half_a_surrogate_pair_is_not_written():
-    assert json.loads(to_json({"text": "a\ud800"})) == {"text": "a?"}
+@given(st.lists(st.sampled_from(["\ud800", "a\udfff", "\U0001f600", "\\", "ud800", "\ud7ff"])).map("".join))
+def test_half_a_surrogate_pair_is_not_written_and_all_else_is(text):
+    assert json.loads(to_json({"text": text})) == {"text": text.encode(errors="replace").decode()}
 
 
 @pytest.mark.parametrize(("change", "cause"), [({"format": 2}, "format is 2"), ({"verdict": "maybe"}, "not a result")])

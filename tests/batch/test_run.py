@@ -31,8 +31,8 @@ class Batch:
     def write(self, *prompts):
         self.source.write_text("".join(json.dumps({"task_id": "t", "prompt": each}) + "\n" for each in prompts))
 
-    def run(self, digest="s1", executor=in_this_process):
-        return run_batch(self.source, self.target, self.judges.scripted, digest, executor=executor)
+    def run(self, digest="s1", executor=in_this_process, **options):
+        return run_batch(self.source, self.target, self.judges.scripted, digest, executor=executor, **options)
 
     def results(self):
         return sorted(map(json.loads, self.target.read_text().splitlines()), key=lambda result: result["line"])
@@ -161,6 +161,34 @@ def test_a_killed_worker_loses_nothing(batch, tmp_path):
     batch.run(executor=Processes(1))
     assert (tmp_path / "died").exists()
     assert batch.errors() == [None, None, "line 3: its worker died 4 times (exit status -9)", None]
+
+
+def test_a_worker_killed_in_the_middle_of_its_answer_is_replaced(batch, tmp_path):
+    batch.write(f"stammer {tmp_path}/died")
+    batch.run(executor=Processes(1))
+    assert (tmp_path / "died").exists()
+    assert batch.errors() == [None]
+
+
+def test_an_export_follows_the_input_and_uses_up_the_draft_that_a_kill_left(batch, tmp_path):
+    batch.source.write_text('{"task_id": "a"}\n\n{oops\n{"task_id": "b", "prompt": "refuse"}\n{"task_id": "c"}\n')
+    (tmp_path / ".chosen.draft").write_text("torn")
+    batch.run(executor=lambda task, lines: (task(line) for line in reversed(list(lines))), export=tmp_path / "chosen")
+    assert [json.loads(line)["task_id"] for line in (tmp_path / "chosen").read_text().splitlines()] == ["a", "b", "c"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["chosen", "in.jsonl", "out.jsonl"]
+
+
+def test_a_doubled_result_is_refused(batch):
+    batch.write("a")
+    batch.run()
+    batch.target.write_bytes(batch.target.read_bytes() * 2)
+    with pytest.raises(InputError, match="two results for line 1"):
+        batch.run()
+
+
+def test_a_resumed_run_still_shows_the_first_error(batch):
+    batch.write("a", "refuse")
+    assert [batch.run().first_error for _ in range(2)] == ["line 2: refused"] * 2
 
 
 def test_a_fault_of_ours_is_an_error_result(batch):

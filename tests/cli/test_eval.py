@@ -32,13 +32,17 @@ def run(capsys, *words, status=0):
 
 
 def test_labelled_problems_are_scored_saved_and_reported(tmp_path, capsys):
-    unjudgeable = {"entry_point": "not a name", "samples": [{"code": "def f(): return 1", "passed": False}]}
+    unjudgeable = {
+        "task_id": "odd",
+        "entry_point": "not a name",
+        "samples": [{"code": "def f(): return 1", "passed": False}],
+    }
     source = write(tmp_path / "in.jsonl", [*(problem(n, sound=n < 6) for n in range(12)), unjudgeable])
     out, err = run(capsys, "eval", source, "--json", "-o", tmp_path / "study.json", *QUICK)
     study = json.loads(out)
     assert study == json.loads((tmp_path / "study.json").read_text())
     assert (study["problems"], study["samples"], study["errors"]) == (13, 37, 1)
-    assert "could not be judged" in err
+    assert "count as abstentions; the first: task odd: " in err
     figures = {name: study["metrics"][name]["value"] for name in ("auroc", "random", "picked", "best")}
     assert figures == pytest.approx({"auroc": 1, "random": 8 / 13, "picked": 12 / 13, "best": 12 / 13})
     count = next(each for each in study["techniques"] if each["name"] == "cluster count")
@@ -59,6 +63,21 @@ def test_a_finished_batch_is_scored_only_with_its_own_problems(tmp_path, capsys)
     assert "not available: the samples have no log-probabilities" in out
     other = write(tmp_path / "other.jsonl", [problem(2), problem(1)])
     assert "not that of problem 1" in run(capsys, "eval", other, "--results", tmp_path / "out.jsonl", status=2).err
+    another_models = write(tmp_path / "other.jsonl", [problem(1), problem(2)])
+    for command in ("eval", "calibrate"):
+        options = "--results", tmp_path / "out.jsonl", "-o", tmp_path / "saved.json"
+        assert "not that of problem 2" in run(capsys, command, another_models, *options, status=2).err
+    assert "of 2 problems" in run(capsys, "calibrate", source, *options).out
+
+
+def test_kept_verdicts_are_not_reused_once_the_project_has_changed(tmp_path, capsys):
+    (tmp_path / "lib").mkdir()
+    samples = [{"code": f"from rates import R\ndef f(n: int): return n * {each}", "passed": True} for each in "R2"]
+    source = write(tmp_path / "in.jsonl", [{"samples": samples}])
+    options = "--json", "--project", tmp_path / "lib", "--work", tmp_path / "work", *QUICK
+    for rate, clusters in [(2, 1), (33, 2)]:
+        (tmp_path / "lib" / "rates.py").write_text(f"R = {rate}\n")
+        assert json.loads(run(capsys, "eval", source, *options).out)["rows"][0]["scores"]["cluster count"] == clusters
 
 
 def test_samples_in_other_tools_layouts_are_graded(tmp_path, capsys):
@@ -115,6 +134,10 @@ def test_failing_labels_lower_the_confidence_and_allow_no_guarantee(tmp_path, ca
         ("eval IN -o IN", "also an input"),
         ("eval IN --tasks 7", "no problems to study"),
         ("eval IN --tasks some", "not a range of ids"),
+        ("eval IN --tasks 5-2", "runs backwards"),
+        ("eval IN --results OUT --min-confidence 0.5", "--min-confidence has no use with --results"),
+        ("eval IN --demos OUT --model m --clustering pairwise", "--clustering has no use with --demos"),
+        ("calibrate IN -o OUT --risk 0.5 --results IN", "cannot use --results"),
         ("eval IN -n 0", "give 1 or more"),
         ("eval IN --mutual-information", "needs --model"),
         ("eval IN --samples IN", "line 1 is not a task"),

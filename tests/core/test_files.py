@@ -24,3 +24,9 @@ def test_an_input_under_another_name_is_refused_as_the_output(tmp_path):
     (tmp_path / "out").symlink_to(tmp_path / "in")
     with pytest.raises(InputError, match="also an input"):
         refuse_as_output(tmp_path / "out", [None, tmp_path / "missing", tmp_path / "in"])
+
+
+def test_a_file_that_is_written_again_stays_as_private_as_it_was(tmp_path):
+    (tmp_path / "page").touch(0o600)
+    write_whole(tmp_path / "page", [b"a", b"b"])
+    assert ((tmp_path / "page").read_bytes(), (tmp_path / "page").stat().st_mode & 0o777) == (b"ab", 0o600)

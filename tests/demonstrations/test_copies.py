@@ -1,8 +1,8 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samewise.demonstrations.copies import Gist
+from samewise.demonstrations.copies import Gist, Gists
 
 STATEMENT = "Write a function to count the vowels in a given sentence."
 
@@ -48,3 +48,23 @@ def test_other_words_do_not_hide_the_same_example_name_or_code():
 def test_nearness_is_reflexive_and_symmetric(a, b):
     assert Gist(a).is_near(Gist(a))
     assert Gist(a).is_near(Gist(b)) == Gist(b).is_near(Gist(a))
+
+
+WORDS = st.sampled_from(
+    ["the", "sentence", "sentnece", "\ndef flip_text(s):\n", "\nassert f(1)\n", *"bcdefghjklmnopqrs"]
+)
+
+
+@settings(max_examples=300)
+@given(st.lists(WORDS, max_size=30), st.lists(WORDS, max_size=30), st.data())
+def test_the_index_finds_what_comparing_every_pair_would(first, other, data):
+    start, end = sorted(data.draw(st.integers(0, len(first))) for _ in range(2))
+    edited = first[:start] + other[: data.draw(st.sampled_from([0, 1, 30]))] + first[end:]
+    gists = [Gist(" ".join(each), data.draw(st.sampled_from(["", "", "", "x = 1"]))) for each in (first, edited, other)]
+    for number, gist in enumerate(gists):
+        others = gists[:number] + gists[number + 1 :]
+        assert Gists(others).any_near(gist) == any(map(gist.is_near, others))
+
+
+def test_the_index_finds_a_misspelling_of_the_only_topic():
+    assert Gists([Gist("Find the sentence.")]).any_near(Gist("Get a sentnece."))

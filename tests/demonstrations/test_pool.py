@@ -6,7 +6,8 @@ import pytest
 from samewise.batch.results import result_to_dict
 from samewise.core.errors import InputError
 from samewise.core.result import Result, Scores
-from samewise.demonstrations.pool import read_gists, read_pool, without_copies
+from samewise.demonstrations.folder import CANDIDATES, read_candidates, write_json
+from samewise.demonstrations.pool import read_gists, read_pool, tidied, without_copies
 from tests.demonstrations.pools import write_lines
 
 RECORDS = [
@@ -90,7 +91,26 @@ def test_only_accepted_results_with_a_statement_join_a_pool(tmp_path):
     assert [(solved.prompt, solved.code) for solved in pool] == [("Sure.", "x = 1")]
 
 
-def test_held_out_problems_need_no_code(tmp_path):
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"prompt": "Please halve N!"},
+        {"verdict": "abstain", "prompt": "Please halve N!", "code": None},
+        {"question_id": "1", "question_content": "Please halve N!"},
+    ],
+)
+def test_held_out_problems_need_no_code_and_no_accept(tmp_path, record):
     pool = read_pool(write_lines(tmp_path / "pool.jsonl", RECORDS))
-    held = read_gists([write_lines(tmp_path / "held.jsonl", [{"prompt": "Please halve N!"}])])
+    held = read_gists([write_lines(tmp_path / "held.jsonl", [record])])
     assert without_copies(pool, held) == pool[:1]
+
+
+def test_a_program_too_deep_to_write_out_stays_as_it_is():
+    code = "x = " + "+".join("1" * 600)
+    assert tidied(code) == code
+
+
+def test_a_stored_pool_equals_its_source_whatever_its_other_fields_hold(tmp_path):
+    pool = read_pool(write_lines(tmp_path / "pool.jsonl", [RECORDS[1] | {"score": float("nan")}]))
+    write_json(tmp_path / CANDIDATES, [solved.record for solved in pool])
+    assert read_candidates(tmp_path) == pool

@@ -155,19 +155,34 @@ def test_livecodebench_methods_take_an_argument_a_line(task_of):
     assert shares(task, starter + "return s, sum(xs)", starter + "return [s, max(xs)]") == [1, 0]
 
 
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_private_tests_are_read_in_every_protocol_of_pickle(task_of, protocol):
+    text = json.dumps([{"input": "\u00e9\n" * 50_000, "output": "1", "testtype": "stdin"}], ensure_ascii=False)
+    private = base64.b64encode(zlib.compress(pickle.dumps(text, protocol))).decode()
+    assert task_of(contest(private)).tests.load()[-1].args == ("\u00e9\n" * 50_000,)
+
+
 def test_a_pickle_of_tests_cannot_run_code(task_of, tmp_path):
     class MakesAFolder:
         def __reduce__(self):
             return os.mkdir, (str(tmp_path / "made"),)
 
-    with pytest.raises(InputError, match=r"asks for posix\.mkdir"):
+    with pytest.raises(InputError, match="other than one text"):
         task_of(contest(packed(MakesAFolder()))).tests.load()
     assert not (tmp_path / "made").exists()
 
 
 @pytest.mark.parametrize(
     ("private", "cause"),
-    [(packed(5), "holds a int"), ("not base64!", "cannot be read"), (packed("x" * 2000), "more than")],
+    [
+        (packed(5), "other than one text"),
+        ("not base64!", "cannot be read"),
+        (packed("x" * 2000), "more than"),
+        (
+            base64.b64encode(zlib.compress(b"\x80\x04\x8e" + b"\x7f" * 8)).decode(),
+            "cannot be read",
+        ),  # Asks for exabytes.
+    ],
 )
 def test_damaged_private_tests_are_refused(task_of, monkeypatch, private, cause):
     monkeypatch.setattr(livecodebench, "MAX_TEST_BYTES", 1000)

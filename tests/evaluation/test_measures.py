@@ -18,6 +18,8 @@ def test_weights_do_what_repeating_the_rows_would(rows):
     assume(len(set(x)) > 1 and len(set(y)) > 1)
     assert measures.auroc(scores, passed)(weights) == pytest.approx(roc_auc_score(y, x))
     assert measures.pearson(scores * 1e-200, passed * 1.0)(weights) == pytest.approx(pearsonr(x, y * 1.0)[0], abs=1e-9)
+    r, p = pearsonr(x, y * 1.0)
+    assert len(x) == 2 or measures.pearson_p(r, len(x)) == pytest.approx(p, abs=1e-7)
 
 
 def test_calibration_error_and_reliability_by_hand():

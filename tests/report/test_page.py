@@ -106,11 +106,11 @@ def test_hostile_text_stays_text_and_fits_a_phone(open_report, kind):
 
 
 def test_one_problem_has_its_clusters_side_by_side_in_light_and_dark(open_report):
-    page = open_report(result("if \u202eadmin\ud800\x1b"))
+    page = open_report(result("if \u202eadmin\ud800\x1b\0\U000e0041"))
     left, right = (each.bounding_box() for each in page.locator(".cluster pre").all())
     assert left["y"] == right["y"]
     assert left["x"] + left["width"] < right["x"]
-    assert page.locator(".cluster code").last.text_content() == r"if \u202eadmin\ud800\x1b"
+    assert page.locator(".cluster code").last.text_content() == r"if \u202eadmin\ud800\x1b\x00\U000e0041"
     assert page.locator(".keyword").all_text_contents() == ["def", "return", "if"]
     brightness = "+getComputedStyle(document.body).backgroundColor.match(/\\d+/)"
     assert page.evaluate(brightness) > 200

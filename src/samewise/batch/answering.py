@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from samewise.batch.problems import Line, decode_line, problem_from_dict
+from samewise.batch.problems import Line, decode_line, problem_from_dict, samples_digest
 from samewise.batch.results import error_result, result_to_dict, to_json
 from samewise.core.errors import InputError, SamewiseError, SandboxError
 from samewise.core.problem import Problem
@@ -36,7 +36,8 @@ class Task:
         try:
             problem = problem_from_dict(decode_line(line))
             result = replace(self.judge(problem), task_id=problem.task_id)
-            return Answer(self._text(line, result), result.verdict)
+            extra = {"samples_digest": samples_digest(problem)} if problem.samples else {}
+            return Answer(self._text(line, result, **extra), result.verdict)
         except InputError as error:
             return self.failed(line, str(error), "bad_input")
         except SamewiseError as error:

@@ -1,18 +1,20 @@
 """The results file: locked while a run has it, only ever added to in whole lines, and the record of what is done."""
 
-import fcntl
+import codecs
 import os
-import stat
 import sys
-import tempfile
-from collections.abc import Container, Iterator
+from array import array
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import repeat
 from pathlib import Path
-from typing import IO, Literal
+from typing import Annotated, Literal
 
 import msgspec
 
 from samewise.batch.answering import Kind
+from samewise.batch.locking import open_locked, replace_locked
+from samewise.batch.problems import Line
 from samewise.core.errors import InputError
 from samewise.core.limits import MAX_LINE_CHARACTERS
 
@@ -27,7 +29,7 @@ class Stamp(msgspec.Struct, gc=False):
 
     settings_digest: str
     input_digest: str
-    line: int
+    line: Annotated[int, msgspec.Meta(ge=1)]
     verdict: Literal["accept", "abstain"]
     error: str | None = None
     retry: bool = False
@@ -47,10 +49,10 @@ class ResultsFile:
         if str(target).endswith(".gz"):
             raise InputError(f"cannot add results to {target} one at a time; write a plain file and compress it after")
         self.path = Path(target)
-        with self._reporting():
+        with writing_to(self.path):
             self._resumable = target != STDOUT and (self.path.is_file() or not self.path.exists())
             if self._resumable:
-                self._descriptor = self._open_locked()
+                self._descriptor = open_locked(self.path)
             else:
                 self._descriptor = os.dup(sys.stdout.fileno()) if target == STDOUT else os.open(target, os.O_WRONLY)
         self._whole_bytes = 0
@@ -78,18 +80,21 @@ class ResultsFile:
         """Once `stamps` has read the whole: take off a torn last line, and the results of the input lines in `drop`."""
         if not self._resumable:
             return
-        with self._reporting():
+        with writing_to(self.path):
             if os.fstat(self._descriptor).st_size != self._whole_bytes:
                 os.ftruncate(self._descriptor, self._whole_bytes)
             if self._lacks_newline:
                 self.append("")
             if drop:
-                self._rewrite_without(drop)
+                kept = (line for line, stamp in self._saved() if stamp and stamp.line not in drop)
+                old, self._descriptor = self._descriptor, replace_locked(self.path, kept)
+                os.close(old)
+                self._whole_bytes = os.fstat(self._descriptor).st_size
 
     def append(self, text: str) -> None:
         data = memoryview(f"{text}\n".encode())
         size = len(data)
-        with self._reporting():
+        with writing_to(self.path):
             try:
                 while data:
                     data = data[os.write(self._descriptor, data) :]
@@ -100,63 +105,50 @@ class ResultsFile:
                 raise
         self._whole_bytes += size
 
+    def matched_to(self, lines: Iterable[Line]) -> Iterator[tuple[Line, bytes]]:
+        """Once `prepare` has run: those of the input's lines that have a result, each with it."""
+        starts, offset = array("q"), 0
+        for saved, stamp in self._saved():
+            if stamp:
+                starts.extend(repeat(-1, stamp.line + 1 - len(starts)))
+                starts[stamp.line] = offset
+            offset += len(saved)
+        with self.path.open("rb") as file:
+            for line in lines:
+                if line.number < len(starts) and starts[line.number] >= 0:
+                    file.seek(starts[line.number])
+                    yield line, file.readline().removeprefix(codecs.BOM_UTF8)
+
     def close(self) -> None:
         try:
             if self._resumable:
-                with self._reporting():
+                with writing_to(self.path):
                     os.fsync(self._descriptor)
         finally:
             os.close(self._descriptor)
 
-    def _open_locked(self) -> int:
-        descriptor = os.open(self.path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o666)
-        with suppress(BlockingIOError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            # Another run may have put a rewritten file in this one's place between our opening and locking it.
-            if os.path.samestat(os.fstat(descriptor), self.path.stat()):
-                return descriptor
-        os.close(descriptor)
-        raise InputError(f"another run is writing to {self.path}; wait for it to end, or give another -o")
-
     def _saved(self) -> Iterator[tuple[bytes, Stamp | None]]:
         if self._resumable:
-            with self._reporting(), self.path.open("rb", buffering=2**20) as lines:
+            with writing_to(self.path), self.path.open("rb", buffering=2**20) as lines:
                 for line in iter(lambda: lines.readline(_LONGEST_RESULT), b""):
                     yield line, _stamp(line)
 
-    def _rewrite_without(self, drop: Container[int]) -> None:
-        real = self.path.resolve()
-        descriptor, name = tempfile.mkstemp(dir=real.parent, prefix=f".{real.name}.")
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-            fcntl.fcntl(descriptor, fcntl.F_SETFL, os.O_APPEND)
-            os.fchmod(descriptor, stat.S_IMODE(real.stat().st_mode))
-            copy: IO[bytes]
-            with open(descriptor, "wb", closefd=False) as copy:
-                copy.writelines(line for line, stamp in self._saved() if stamp and stamp.line not in drop)
-            os.fsync(descriptor)
-            Path(name).replace(real)
-            descriptor, self._descriptor = self._descriptor, descriptor
-            self._whole_bytes = os.fstat(self._descriptor).st_size
-        finally:
-            os.close(descriptor)
-            Path(name).unlink(missing_ok=True)
 
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            raise InputError(
-                f"cannot write {self.path}: {error.strerror}; once that is mended, the same command carries on"
-            ) from None
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(
+            f"cannot write {path}: {error.strerror}; once that is mended, the same command carries on"
+        ) from None
 
 
 def _stamp(line: bytes) -> Stamp | None:
     try:
-        return _STAMPS.decode(line.removeprefix(b"\xef\xbb\xbf"))
+        return _STAMPS.decode(line.removeprefix(codecs.BOM_UTF8))
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         return None
 

@@ -1,12 +1,9 @@
 """Reading problems, one JSON object a line, from a file, a gzip file or standard input, without holding them all."""
 
-import gzip
 import hashlib
-import io
 import json
 import math
-import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
@@ -16,10 +13,7 @@ import msgspec
 from samewise.core.errors import InputError
 from samewise.core.limits import MAX_LINE_CHARACTERS
 from samewise.core.problem import Problem
-
-STDIN = "-"
-_GZIP_FIRST_BYTE = b"\x1f"
-_UTF16_FIRST_BYTES = (b"\xff", b"\xfe")
+from samewise.core.records import open_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,26 +28,16 @@ class Line:
         return hashlib.sha256(self.text.encode(errors="surrogateescape")).hexdigest()[:16]
 
 
-def read_problems(source: str | Path) -> Iterator[Problem]:
-    """Each problem in turn. Raises InputError, naming the line, at one that is not a problem."""
-    for line in read_lines(source):
-        try:
-            yield problem_from_dict(decode_line(line))
-        except InputError as error:
-            raise InputError(f"{source}, line {line.number}: {error}") from None
-
-
 def read_lines(source: str | Path) -> Generator[Line, None, None]:
     """The lines that are not blank. `-` is standard input."""
-    try:
-        with open_bytes(source) as stream:
-            yield from _lines(stream)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"cannot read {source}: {getattr(error, 'strerror', None) or error}") from None
-
-
-def open_bytes(source: str | Path) -> io.BufferedReader:
-    return open(0, "rb", closefd=False) if source == STDIN else Path(source).open("rb")
+    # A byte that is not UTF-8 spoils only its own line.
+    with open_text(source, errors="surrogateescape") as text:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 2), ""), start=1):
+            if len(line) > MAX_LINE_CHARACTERS + 1:
+                _skip_rest(line, text)
+                yield Line(number, line)
+            elif stripped := line.removeprefix("\ufeff").strip():
+                yield Line(number, stripped)
 
 
 def decode_line(line: Line) -> dict[str, Any]:
@@ -86,19 +70,9 @@ def problem_from_dict(record: dict[str, Any]) -> Problem:
     return replace(problem, samples=tuple(samples))
 
 
-def _lines(stream: io.BufferedReader) -> Iterator[Line]:
-    first = stream.peek(1)[:1]
-    if first in _UTF16_FIRST_BYTES:
-        raise OSError("it is UTF-16 text; save it as UTF-8")
-    binary = gzip.GzipFile(fileobj=stream) if first == _GZIP_FIRST_BYTE else stream
-    # A byte that is not UTF-8 spoils only its own line.
-    with io.TextIOWrapper(binary, encoding="utf-8", errors="surrogateescape") as text:
-        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 2), ""), start=1):
-            if len(line) > MAX_LINE_CHARACTERS + 1:
-                _skip_rest(line, text)
-                yield Line(number, line)
-            elif stripped := line.removeprefix("\ufeff").strip():
-                yield Line(number, stripped)
+def samples_digest(problem: Problem) -> str:
+    """Unlike a line's digest, it stays the same when labels are added."""
+    return hashlib.sha256(json.dumps([sample.code for sample in problem.samples]).encode()).hexdigest()[:16]
 
 
 def _skip_rest(part: str, text: IO[str]) -> None:

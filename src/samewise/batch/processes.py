@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import queue
 import signal
+import tempfile
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -16,6 +17,7 @@ from pathlib import Path
 from samewise.batch.answering import Answer, Task
 from samewise.batch.problems import Line
 from samewise.core.errors import InputError
+from samewise.core.scratch import ScratchFolder
 
 ATTEMPTS = 4
 """How many workers a problem may break before it gets an error result."""
@@ -47,13 +49,14 @@ class Processes:
         check_jobs(self.jobs)
 
     def __call__(self, task: Task, lines: Iterable[Line]) -> Generator[Answer, None, None]:
-        workers = [_Worker(task) for _ in range(self.jobs or usable_cores())]
         resource_tracker.ensure_running()  # Left to a feeding thread, this would unblock SIGINT there.
-        try:
-            yield from fed([worker.answer for worker in workers], lines)
-        finally:
-            for worker in workers:
-                worker.close()
+        with ScratchFolder() as scratch:  # Workers end by being killed, so they cannot clear up after themselves.
+            workers = [_Worker(task, scratch) for _ in range(self.jobs or usable_cores())]
+            try:
+                yield from fed([worker.answer for worker in workers], lines)
+            finally:
+                for worker in workers:
+                    worker.close()
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,8 +125,8 @@ class _Feed:
 class _Worker:
     """A process that is started when first needed, and again whenever it dies."""
 
-    def __init__(self, task: Task) -> None:
-        self._task = task
+    def __init__(self, task: Task, scratch: Path) -> None:
+        self._task, self._scratch = task, scratch
         self._running: tuple[BaseProcess, Connection] | None = None
         self._closed = False
 
@@ -136,8 +139,12 @@ class _Worker:
                 if not answer.needs_new_worker:
                     break
                 self._kill()
-            except (EOFError, ConnectionError):
-                answer = self._task.failed(line, f"its worker died {ATTEMPTS} times (exit status {self._kill()})")
+            except (EOFError, OSError) as error:  # An answer that is cut short is a plain OSError.
+                status = self._kill()
+                cause = (
+                    f"cannot be started: {error}" if status is None else f"died {ATTEMPTS} times (exit status {status})"
+                )
+                answer = self._task.failed(line, f"its worker {cause}")
         return answer
 
     def close(self) -> None:
@@ -152,7 +159,7 @@ class _Worker:
                 context = multiprocessing.get_context("spawn")
                 ours, theirs = context.Pipe()
                 with theirs:
-                    process = context.Process(target=_work, args=(self._task, theirs), daemon=True)
+                    process = context.Process(target=_work, args=(self._task, self._scratch, theirs), daemon=True)
                     process.start()
                 self._running = process, ours
             return self._running[1]
@@ -167,11 +174,12 @@ class _Worker:
             return process.exitcode
 
 
-def _work(task: Task, connection: Connection) -> None:
+def _work(task: Task, scratch: Path, connection: Connection) -> None:
+    tempfile.tempdir = str(scratch)
     signal.signal(signal.SIGINT, lambda *_: None)  # The parent decides. Unlike SIG_IGN, a handler is not inherited.
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError):
+    with suppress(EOFError, OSError):
         while True:
             connection.send(task(connection.recv()))
 

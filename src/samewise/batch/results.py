@@ -1,6 +1,7 @@
 """Results as JSON, and back."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,8 @@ from samewise.batch.problems import decode_line, read_lines
 from samewise.core.errors import InputError
 from samewise.core.result import RESULT_FORMAT, Result, Scores
 
+_ESCAPE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(?P<half>ud[89a-f]..))")
+
 
 @dataclass(frozen=True, slots=True)
 class Saved:
@@ -22,6 +25,8 @@ class Saved:
     """The line of the batch's input that it answers."""
     error: str | None = None
     """Why the problem was not judged. The result then abstains, with no samples."""
+    samples_digest: str | None = None
+    """Of the samples that the input's line brought."""
 
 
 def error_result(message: str, task_id: str | int | None) -> Result:
@@ -41,9 +46,8 @@ def result_to_dict(result: object) -> dict[str, Any]:
 def to_json(record: dict[str, Any]) -> str:
     """One line of ASCII, which no reader splits at a Unicode line separator or decodes wrongly."""
     text = json.dumps(record, allow_nan=False)
-    if "\\ud" in text:  # A program may return half of a surrogate pair, which strict readers refuse.
-        text = json.dumps(json.loads(json.dumps(record, ensure_ascii=False).encode(errors="replace")))
-    return text
+    # A program may return half of a surrogate pair, which strict readers refuse.
+    return _ESCAPE.sub(lambda found: "?" if found["half"] else found[0], text) if "\\ud" in text else text
 
 
 def result_from_dict(record: dict[str, Any]) -> Result:
@@ -60,6 +64,6 @@ def read_results(source: str | Path) -> Iterator[Saved]:
     for line in read_lines(source):
         try:
             record = decode_line(line)
-            yield Saved(result_from_dict(record), record.get("line"), record.get("error"))
+            yield Saved(result_from_dict(record), *map(record.get, ("line", "error", "samples_digest")))
         except InputError as error:
             raise InputError(f"{source}, line {line.number}: {error}") from None

@@ -4,20 +4,26 @@ import hashlib
 import importlib.metadata
 import os
 import shutil
-import tempfile
+from array import array
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
+from itertools import repeat
 from pathlib import Path
 
 import msgspec
 
 from samewise.batch.answering import Answer, Judge, Kind, Task
-from samewise.batch.output import ADVICE, ResultsFile
-from samewise.batch.problems import STDIN, Line, open_bytes, read_lines
+from samewise.batch.export import export_samples
+from samewise.batch.output import ADVICE, ResultsFile, Stamp, writing_to
+from samewise.batch.problems import Line, read_lines
 from samewise.batch.processes import Processes
 from samewise.core.errors import InputError, SamewiseError
+from samewise.core.records import STDIN, open_bytes
+from samewise.core.scratch import ScratchFolder
+from samewise.core.settings import Settings
+from samewise.sandbox.environment import find_interpreter, snapshot
 
 Executor = Callable[[Task, Iterable[Line]], Generator[Answer, None, None]]
 """Gives one answer for each line, in any order, taking lines only as it has room. Closing it stops all its work."""
@@ -46,9 +52,22 @@ class Tally:
         return self.kinds["bad_input"] + self.kinds["fault"]
 
 
-def settings_digest(*settings: object) -> str:
-    """A digest of samewise's version and of all that affects results: dataclasses and plain values, never a key."""
-    encoded = msgspec.json.encode([importlib.metadata.version("samewise"), *settings], order="deterministic")
+def settings_digest(settings: Settings, *others: object) -> str:
+    """A digest of all that affects results. `others` are dataclasses and plain values, never a key.
+
+    A wrong interpreter or project is refused here, before any work.
+    """
+    find_interpreter(settings.python)
+    if settings.project:
+        copy = Path(snapshot(settings.project))
+        modules = (path for path in sorted(copy.rglob("*")) if path.is_file())
+        others += tuple((str(p.relative_to(copy)), hashlib.sha256(p.read_bytes()).hexdigest()) for p in modules)
+    return digest_of(settings, *others)
+
+
+def digest_of(*values: object) -> str:
+    """It changes with samewise's version too."""
+    encoded = msgspec.json.encode([importlib.metadata.version("samewise"), *values], order="deterministic")
     return hashlib.sha256(encoded).hexdigest()[:16]
 
 
@@ -60,34 +79,37 @@ def run_batch(
     *,
     executor: Executor | None = None,
     progress: Callable[[Tally], None] = lambda tally: None,
+    export: Path | None = None,
 ) -> Tally:
     """Add to `target` a result for each problem of `source` that has none yet.
 
     `judge` must pickle, as a module's function or a `functools.partial` of one does. `digest` is its `settings_digest`.
+    `export` gets the chosen programs at the end; `check_export` says beforehand whether it can.
     """
     _check_files(source, target)
     with closing(ResultsFile(target)) as output, ExitStack() as cleanup:
-        saved = _read_saved(output, digest)
-        if saved and not _can_reread(source):
-            source = _spooled(source, cleanup)
-        tally = Tally()
-        tally.total, stale = _survey(source, saved, output.path) if _can_reread(source) else (None, set())
+        tally, done = Tally(), bytearray()
+        stale: set[int] = set()
+        if next(output.stamps(digest), None):
+            source = source if _can_reread(source) else _spooled(source, cleanup.enter_context(ScratchFolder()))
+            done, stale = _survey(source, output.stamps(digest), output.path, tally)
+        elif _can_reread(source):
+            tally.total = sum(1 for _ in read_lines(source))
         output.prepare(drop=stale)
-        tally.retried = len(stale)
-        tally.kinds.update(kind for _, kind in saved.values())
-        tally.resumed = tally.done
         progress(tally)
         if tally.done != tally.total:
-            lines = (line for line in read_lines(source) if line.number not in saved)
-            answers = cleanup.enter_context(closing((executor or Processes())(Task(judge, digest), lines)))
-            _record(answers, output, tally, progress)
+            lines = (line for line in read_lines(source) if line.number >= len(done) or not done[line.number])
+            with closing((executor or Processes())(Task(judge, digest), lines)) as answers:
+                _record(answers, output, tally, progress)
+        if export:
+            export_samples(source, output, export)
     return tally
 
 
 def _check_files(source: str | Path, target: str | Path) -> None:
     """Before the output is created, so that a mistyped input leaves nothing behind."""
     try:
-        status = os.fstat(0) if source == STDIN else Path(source).stat()
+        status = os.fstat(0) if str(source) == STDIN else Path(source).stat()
     except OSError as error:
         raise InputError(f"cannot read {source}: {error.strerror}") from None
     if Path(source).is_dir():
@@ -98,41 +120,42 @@ def _check_files(source: str | Path, target: str | Path) -> None:
 
 
 def _can_reread(source: str | Path) -> bool:
-    return source != STDIN and Path(source).is_file()
+    return str(source) != STDIN and Path(source).is_file()
 
 
-def _spooled(source: str | Path, cleanup: ExitStack) -> Path:
+def _spooled(source: str | Path, folder: Path) -> Path:
     """A stream must be compared with the saved results before any is added, and so must be read twice."""
-    copy = cleanup.enter_context(tempfile.NamedTemporaryFile(prefix="samewise-"))  # noqa: SIM115
-    with open_bytes(source) as stream:
-        shutil.copyfileobj(stream, copy)
-    copy.flush()
-    return Path(copy.name)
+    copy = folder / "problems"
+    with open_bytes(source) as stream, writing_to(copy), copy.open("wb") as file:
+        shutil.copyfileobj(stream, file)
+    return copy
 
 
-def _read_saved(output: ResultsFile, digest: str) -> dict[int, tuple[str, Kind]]:
-    saved: dict[int, tuple[str, Kind]] = {}
-    for stamp in output.stamps(digest):
-        if stamp.line in saved:
-            raise InputError(f"{output.path} holds two results for line {stamp.line} of its input; {ADVICE}")
-        saved[stamp.line] = stamp.input_digest, stamp.kind
-    return saved
+def _survey(source: str | Path, saved: Iterable[Stamp], target: Path, tally: Tally) -> tuple[bytearray, set[int]]:
+    """A flag for each line number that is done, and the errors to try again: faults, and lines since mended.
 
-
-def _survey(source: str | Path, saved: dict[int, tuple[str, Kind]], target: Path) -> tuple[int, set[int]]:
-    """Count the problems, and take out of `saved` the errors to try again: faults, and lines since mended."""
-    total = 0
-    unmatched = set(saved)
+    This is all that is held of a line, and arrays keep it to nine bytes.
+    """
+    digests, tally.total = array("Q"), 0
     for line in read_lines(source):
-        total += 1
-        if line.number in saved and saved[line.number][0] == line.digest:
-            unmatched.remove(line.number)
-    if foreign := [number for number in unmatched if saved[number][1] in ("accept", "abstain")]:
-        raise InputError(f"{target} holds results for another input (line {min(foreign)} is not the same); {ADVICE}")
-    stale = unmatched | {number for number, (_, kind) in saved.items() if kind == "fault"}
-    for number in stale:
-        del saved[number]
-    return total, stale
+        digests.extend(repeat(0, line.number - len(digests)))
+        digests.append(int(line.digest, 16))
+        tally.total += 1
+    done, stale = bytearray(len(digests)), set[int]()
+    for stamp in saved:
+        exists = stamp.line < len(digests)
+        if stamp.line in stale or (exists and done[stamp.line]):
+            raise InputError(f"{target} holds two results for line {stamp.line} of its input; {ADVICE}")
+        if exists and f"{digests[stamp.line]:016x}" == stamp.input_digest and stamp.kind != "fault":
+            done[stamp.line] = True
+            tally.kinds[stamp.kind] += 1
+            tally.first_error = tally.first_error or stamp.error
+        elif stamp.error is None:
+            raise InputError(f"{target} holds results for another input (line {stamp.line} is not the same); {ADVICE}")
+        else:
+            stale.add(stamp.line)
+    tally.resumed, tally.retried = tally.done, len(stale)
+    return done, stale
 
 
 def _record(answers: Iterable[Answer], output: ResultsFile, tally: Tally, progress: Callable[[Tally], None]) -> None:

@@ -1,23 +1,25 @@
 """`samewise batch`."""
 
 import argparse
-import hashlib
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from samewise.cli import options
 from samewise.cli.convert import add_statements_option, convert
 from samewise.cli.demo_options import demos_digest
-from samewise.cli.files import STDIN
 from samewise.cli.model_options import add_solver_options, solver_from
 from samewise.core.errors import InputError
 from samewise.core.files import refuse_as_output
 from samewise.core.settings import Settings
+
+if TYPE_CHECKING:
+    from samewise.batch.answering import Judge
+    from samewise.batch.run import Executor
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,8 +35,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from samewise.batch.export import check_export, export_samples
+    from samewise.batch.export import check_export
     from samewise.batch.processes import check_jobs
+    from samewise.batch.run import run_batch
+    from samewise.cli.progress import batch_progress
 
     settings = options.settings_from(args)
     check_jobs(args.jobs)
@@ -45,15 +49,17 @@ def run(args: argparse.Namespace) -> int:
     with _problems(args) as source:
         if args.export:
             check_export(source, Path(args.output), args.export, [Path(args.input), args.problems])
-        (_run_with_models if args.model else _run_judging)(args, source, settings)
-        if args.export:
-            export_samples(source, Path(args.output), args.export)
+        judge, digest, executor = (_solving if args.model else _judging)(args, settings)
+        with batch_progress() as progress:
+            run_batch(source, args.output, judge, digest, executor=executor, progress=progress, export=args.export)
     return 0
 
 
 @contextmanager
 def _problems(args: argparse.Namespace) -> Iterator[Path | str]:
     """The input as one problem a line. Converting gives the same lines each time, so that the run can be resumed."""
+    from samewise.core.records import STDIN
+    from samewise.core.scratch import ScratchFolder
     from samewise.evaluation.imports.gathering import is_foreign
 
     given = Path(args.input)
@@ -62,50 +68,31 @@ def _problems(args: argparse.Namespace) -> Iterator[Path | str]:
         yield args.input
         return
     refuse_as_output(Path(args.output), [given, args.problems])
-    with tempfile.TemporaryDirectory(prefix="samewise-") as folder:
-        convert(given, args.problems, Path(folder, "problems.jsonl"))
-        yield Path(folder, "problems.jsonl")
+    with ScratchFolder() as folder:
+        convert(given, args.problems, folder / "problems.jsonl")
+        yield folder / "problems.jsonl"
 
 
-def _run_judging(args: argparse.Namespace, source: Path | str, settings: Settings) -> None:
+def _judging(args: argparse.Namespace, settings: Settings) -> tuple["Judge", str, "Executor"]:
     from samewise.api.check import judge
     from samewise.batch.processes import Processes
-    from samewise.batch.run import Executor, run_batch
-    from samewise.cli.progress import batch_progress
+    from samewise.batch.run import settings_digest
 
     executor: Executor = Processes(args.jobs)
     if args.ray is not None:
         from samewise.batch.cluster import RayCluster
 
         executor = RayCluster(args.ray, args.jobs)
-    with batch_progress() as progress:
-        work = partial(judge, settings=settings)
-        run_batch(source, args.output, work, _digest(settings), executor=executor, progress=progress)
+    return partial(judge, settings=settings), settings_digest(settings), executor
 
 
-def _run_with_models(args: argparse.Namespace, source: Path | str, settings: Settings) -> None:
+def _solving(args: argparse.Namespace, settings: Settings) -> tuple["Judge", str, "Executor"]:
     """While some problems wait for replies, others are judged."""
     from samewise.batch.processes import Threads, usable_cores
-    from samewise.batch.run import run_batch
-    from samewise.cli.progress import batch_progress
+    from samewise.batch.run import settings_digest
 
     jobs = args.jobs or usable_cores()
     solver = replace(solver_from(args, settings), judges=threading.Semaphore(jobs))
     models = [(model.identity, model.chat) for model in solver.models]
-    digest = _digest(settings, solver.plan, models, demos_digest(args))
-    with batch_progress() as progress:
-        executor = Threads(args.concurrency + jobs)
-        run_batch(source, args.output, solver.complete, digest, executor=executor, progress=progress)
-
-
-def _digest(settings: Settings, *others: object) -> str:
-    """Results depend on what a project's modules hold, too. A wrong --python or --project stops the run here."""
-    from samewise.batch.run import settings_digest
-    from samewise.sandbox.environment import find_interpreter, snapshot
-
-    find_interpreter(settings.python)
-    if settings.project:
-        copy = Path(snapshot(settings.project))
-        modules = (path for path in sorted(copy.rglob("*")) if path.is_file())
-        others += tuple((str(p.relative_to(copy)), hashlib.sha256(p.read_bytes()).hexdigest()) for p in modules)
-    return settings_digest(settings, *others)
+    digest = settings_digest(settings, solver.plan, models, demos_digest(args))
+    return solver.complete, digest, Threads(args.concurrency + jobs)

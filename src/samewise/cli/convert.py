@@ -3,14 +3,13 @@
 import argparse
 from pathlib import Path
 
-from samewise.cli.files import STDIN
 from samewise.cli.terminal import tell
 from samewise.core.errors import InputError
 from samewise.core.files import refuse_as_output
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", type=Path, metavar="IN", help="samples or results, as another tool wrote them")
+    parser.add_argument("input", type=Path, metavar="IN", help="another tool's samples (- for standard input)")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a new file of problems")
     add_statements_option(parser)
 
@@ -28,16 +27,17 @@ def run(args: argparse.Namespace) -> int:
     refuse_as_output(args.output, [args.input, args.problems])
     if args.output.is_file():
         raise InputError(f"{args.output} exists; delete it, or give another -o")
-    convert(args.input, args.problems, args.output)
+    tell(f"wrote {convert(args.input, args.problems, args.output):,} problems to {args.output}")
     return 0
 
 
-def convert(source: Path, statements: Path | None, target: Path) -> None:
+def convert(source: Path, statements: Path | None, target: Path) -> int:
+    """Gives the number of problems."""
     from samewise.evaluation.imports.gathering import gather, require_statements
     from samewise.evaluation.imports.layouts import read_entries
     from samewise.evaluation.imports.statements import read_statements
 
-    entries = list(read_entries(Path("/dev/stdin") if str(source) == STDIN else source))
+    entries = list(read_entries(source))
     gathered = gather(entries, read_statements(statements) if statements else None)
     count, unmatched = len(gathered.problems), gathered.unmatched
     if statements and unmatched and len(unmatched) == count:
@@ -50,3 +50,4 @@ def convert(source: Path, statements: Path | None, target: Path) -> None:
     if gathered.failures:
         tell(f"{len(gathered.failures):,} requests of the batch gave no sample; the first is {gathered.failures[0]}")
     gathered.save(target)
+    return count

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewise.cli import model_options, options, selector_study
-from samewise.cli.study_options import add_study_options, require_extra, selection_from, workshop_from
+from samewise.cli.study_options import add_study_options, refuse_unused, require_extra, selection_from, workshop_from
 from samewise.cli.terminal import tell
 from samewise.core.errors import InputError
-from samewise.core.files import refuse_as_output, write_whole
+from samewise.core.files import refuse_as_output
 from samewise.core.settings import Settings
 
 if TYPE_CHECKING:
@@ -31,7 +31,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the study", "Recorded samples are all used, unless -n is given.").add_argument
     add("--samples", action="append", type=Path, metavar="FILE", help="samples for the benchmark; can be repeated")
     add("--test-seconds", type=float, default=TEST_SECONDS, metavar="S", help="CPU time for a test (default: 5)")
-    add("--results", type=Path, metavar="FILE", help="what batch wrote for these problems, in place of judging them")
     add(
         "--clustering",
         choices=("samewise", "pairwise"),
@@ -55,8 +54,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _run_study(args: argparse.Namespace) -> int:
-    from samewise.batch.results import result_to_dict, to_json
-    from samewise.cli.table_view import show_tables
+    from samewise.cli.table_view import show_study
     from samewise.evaluation.study import Plan, run_study
     from samewise.report.tables import study_tables
 
@@ -64,15 +62,9 @@ def _run_study(args: argparse.Namespace) -> int:
     plan = Plan(settings=settings, clustering=args.clustering, nli_model=args.nli, results=args.results)
     with workshop_from(args) as workshop:
         study = run_study(_labelled(args, settings, workshop), plan, workshop)
-        saved = to_json(result_to_dict(study)) if args.output or args.json else ""
-        if args.output:
-            write_whole(args.output, f"{saved}\n".encode())
-    if errors := [row.error for row in study.rows if row.error]:
-        tell(f"{len(errors):,} problems could not be judged, and count as abstentions; the first: {errors[0]}")
-    if args.json:
-        print(saved)
-    else:
-        show_tables(study_tables(study))
+        if errors := [row.error for row in study.rows if row.error]:
+            tell(f"{len(errors):,} problems could not be judged, and count as abstentions; the first: {errors[0]}")
+        show_study(study, study_tables(study), args)
     return 0
 
 
@@ -89,6 +81,8 @@ def _check(args: argparse.Namespace) -> None:
         raise InputError("--mutual-information draws a second round of samples, so it needs --model")
     if not 0 < args.test_seconds < math.inf:
         raise InputError(f"--test-seconds is {args.test_seconds:g}; give a number of seconds above 0")
+    if args.results:
+        refuse_unused(args, "--results, whose verdicts are already given", min_confidence=None, calibration=None)
     if args.output:
         refuse_as_output(args.output, [*args.files, *(args.samples or ()), args.results, args.calibration])
 

@@ -9,7 +9,10 @@ from samewise.core.files import refuse_as_output, write_whole
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "results", type=Path, metavar="RESULTS", help="what eval, batch, check --json or solve --json wrote"
+        "results",
+        type=Path,
+        metavar="RESULTS",
+        help="the JSON of check, solve, batch or eval (- for standard input)",
     )
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="PAGE", help="the HTML file to write")
 
@@ -19,6 +22,6 @@ def run(args: argparse.Namespace) -> int:
     from samewise.report.reading import read_contents
 
     refuse_as_output(args.output, [args.results])
-    write_whole(args.output, render(read_contents(args.results)).encode())
+    write_whole(args.output, render(read_contents(args.results)))
     tell(f"wrote {args.output}")
     return 0

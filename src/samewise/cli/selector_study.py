@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from samewise.cli import model_options, options
 from samewise.cli.demo_options import add_shots_option, shots_from
 from samewise.cli.stages import stage_progress
+from samewise.cli.study_options import refuse_unused
 from samewise.cli.terminal import tell
 from samewise.core.errors import InputError
-from samewise.core.files import refuse_as_output, write_whole
+from samewise.core.files import refuse_as_output
 from samewise.demonstrations.protocol import SELECTORS
 from samewise.models.protocol import Decoding
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from samewise.evaluation.benchmarks import Task
     from samewise.evaluation.selector_trials import Design
 
-_OTHER_STUDIES_OPTIONS = ("samples", "results", "nli", "mutual_information")
+_UNUSED_OPTIONS = ("samples", "results", "nli", "work", "jobs", "min_confidence", "calibration")
 
 
 def add_selector_study_options(parser: argparse.ArgumentParser) -> None:
@@ -49,15 +50,13 @@ def check_selector_study_options(args: argparse.Namespace) -> None:
         return
     if len(args.model or ()) != 1:
         raise InputError("--demos compares the samples of one model; give --model once")
-    if given := [name for name in _OTHER_STUDIES_OPTIONS if getattr(args, name)]:
-        raise InputError(f"--{given[0].replace('_', '-')} has no use with --demos; leave one of them out")
+    refuse_unused(args, "--demos", **dict.fromkeys(_UNUSED_OPTIONS), mutual_information=False, clustering="samewise")
     if args.output:
         refuse_as_output(args.output, args.demos.iterdir() if args.demos.is_dir() else [args.demos])
 
 
 def run_selector_study(args: argparse.Namespace, tasks: Sequence["Task"]) -> int:
-    from samewise.batch.results import result_to_dict, to_json
-    from samewise.cli.table_view import show_tables
+    from samewise.cli.table_view import show_study
     from samewise.demonstrations.selectors import Source
     from samewise.evaluation.selector_study import compare_selectors
     from samewise.report.selector_tables import selector_tables
@@ -71,13 +70,7 @@ def run_selector_study(args: argparse.Namespace, tasks: Sequence["Task"]) -> int
         )
     if study.left_out:
         tell(f"left out {study.left_out:,} problems that the concepts were trained on; see demos learn --hold-out")
-    saved = to_json(result_to_dict(study))
-    if args.output:
-        write_whole(args.output, f"{saved}\n".encode())
-    if args.json:
-        print(saved)
-    else:
-        show_tables(selector_tables(study))
+    show_study(study, selector_tables(study), args)
     return 0
 
 

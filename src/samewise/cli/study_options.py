@@ -4,7 +4,6 @@ import argparse
 import importlib.util
 import re
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -29,6 +28,7 @@ def add_study_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--limit", type=positive, metavar="N", help="only the first N problems of each file")
     add("-j", "--jobs", type=positive, metavar="N", help="problems at a time (default: one for each core)")
+    add("--results", type=Path, metavar="FILE", help="what batch wrote for these problems, in place of judging them")
     add(
         "--work",
         type=Path,
@@ -48,13 +48,22 @@ def _spans(text: str) -> tuple[tuple[str, range], ...]:
     for part in text.split(","):
         if not (found := re.fullmatch(r"(\D*)(\d+)(?:-(\d+))?", part.strip())):
             raise argparse.ArgumentTypeError(f"{part!r} is not a range of ids, such as 11-510 or HumanEval/0-59")
-        spans.append((found[1], range(int(found[2]), int(found[3] or found[2]) + 1)))
+        if not (numbers := range(int(found[2]), int(found[3] or found[2]) + 1)):
+            raise argparse.ArgumentTypeError(f"{part!r} runs backwards; give the lower number first")
+        spans.append((found[1], numbers))
     return tuple(spans)
 
 
 def require_extra(command: str) -> None:
-    if not all(map(importlib.util.find_spec, ("numpy", "scipy", "joblib"))):
+    if not all(map(importlib.util.find_spec, ("numpy", "scipy", "joblib", "rapidfuzz"))):
         raise MissingExtraError(f"samewise {command}", "eval")
+
+
+def refuse_unused(args: argparse.Namespace, given: str, **defaults: object) -> None:
+    """Options that have no effect beside the `given` one. Ignored, they would give figures for other settings."""
+    for name, default in defaults.items():
+        if getattr(args, name, default) != default:
+            raise InputError(f"--{name.replace('_', '-')} has no use with {given}; leave one of them out")
 
 
 def selection_from(args: argparse.Namespace) -> "Selection":
@@ -68,6 +77,7 @@ def selection_from(args: argparse.Namespace) -> "Selection":
 @contextmanager
 def workshop_from(args: argparse.Namespace) -> Iterator["Workshop"]:
     """The folder beside the output outlives a failure, so that the same command carries on."""
+    from samewise.core.scratch import ScratchFolder
     from samewise.evaluation.workshop import Workshop
 
     output: Path | None = args.output
@@ -76,7 +86,7 @@ def workshop_from(args: argparse.Namespace) -> Iterator["Workshop"]:
         if output and beside:
             folder = output.with_name(f"{output.name}.samewise-work")
         else:
-            folder = args.work or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="samewise-")))
+            folder = args.work or stack.enter_context(ScratchFolder())
         yield Workshop(folder, args.jobs, stack.enter_context(stage_progress()))
     if beside:
         shutil.rmtree(folder, ignore_errors=True)

@@ -1,17 +1,26 @@
-"""A study's tables in the terminal."""
+"""A finished study: saved, and printed as JSON or as tables."""
 
+import argparse
 import shutil
 import textwrap
 from collections.abc import Iterable, Iterator
 
+from samewise.batch.results import result_to_dict, to_json
 from samewise.cli.terminal import Line, harmless, show
+from samewise.core.files import write_whole
 from samewise.report.tables import Table
 
 _WIDEST_NOTE = 120
 
 
-def show_tables(tables: Iterable[Table]) -> None:
-    show([line for table in tables for line in (*_lines(table), [])][:-1])
+def show_study(study: object, tables: Iterable[Table], args: argparse.Namespace) -> None:
+    saved = to_json(result_to_dict(study)) + "\n" if args.output or args.json else ""
+    if args.output:
+        write_whole(args.output, saved.encode())
+    if args.json:
+        print(saved, end="")
+    else:
+        show([line for table in tables for line in (*_lines(table), [])][:-1])
 
 
 def _lines(table: Table) -> Iterator[Line]:

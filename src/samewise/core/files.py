@@ -8,22 +8,30 @@ from pathlib import Path
 from samewise.core.errors import InputError
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_whole(path: Path, data: bytes | Iterable[bytes]) -> None:
     """A link is followed, and a pipe or a device is written to, so that neither is replaced by a file."""
+    parts = [data] if isinstance(data, bytes) else data
     try:
         if path.exists() and not path.is_file():
-            path.write_bytes(data)
+            _write(path, parts)
             return
         real = path.resolve()
         real.parent.mkdir(parents=True, exist_ok=True)
         draft = real.with_name(f".{real.name}.{os.getpid()}.{threading.get_native_id()}")
         try:
-            draft.write_bytes(data)
+            _write(draft, parts)
+            if real.exists():
+                draft.chmod(real.stat().st_mode)  # A private file must not become readable by being written again.
             draft.replace(real)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}") from error
+
+
+def _write(path: Path, parts: Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines(parts)
 
 
 def refuse_as_output(output: Path, inputs: Iterable[Path | None]) -> None:

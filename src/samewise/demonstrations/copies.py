@@ -6,7 +6,8 @@ A false alarm costs one demonstration and a miss spoils a study, so doubt counts
 import builtins
 import keyword
 import re
-from collections.abc import Set
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Set
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -81,6 +82,46 @@ class Gist:
             numbers.setdefault(token, len(numbers)) if token.isidentifier() and token not in _RESERVED else token
             for token in _CODE_TOKEN.findall(_COMMENT.sub("", self._code))
         )
+
+
+class Gists:
+    """Many problems, indexed so that another is compared only with the few that could be near it.
+
+    If most of a set must be shared, then one of any few of its members must be, so only the rarest are looked up.
+    """
+
+    def __init__(self, gists: Iterable[Gist]) -> None:
+        self._having: defaultdict[Hashable, list[Gist]] = defaultdict(list)
+        self._held_by: defaultdict[Hashable, list[Gist]] = defaultdict(list)
+        for gist in (known := list(gists)):
+            for key in (*_marks(gist), *gist._topics, *gist._phrases):
+                self._having[key].append(gist)
+        for gist in known:
+            for phrase in self._rarest(gist._phrases, _SAME_PHRASES):
+                self._held_by[phrase].append(gist)
+
+    def any_near(self, gist: Gist) -> bool:
+        keys = (*_marks(gist), *self._rarest(gist._topics, _SAME_TOPICS), *self._rarest(gist._phrases, _SAME_PHRASES))
+        candidates = {each for key in keys for each in self._having.get(key, ())}
+        candidates.update(each for phrase in gist._phrases for each in self._held_by.get(phrase, ()))
+        return any(map(gist.is_near, candidates))
+
+    def _rarest(self, keys: Collection[Hashable], shared: float) -> list[Hashable]:
+        """One more than may be missing, and another to allow for a misspelling."""
+        return sorted(keys, key=lambda key: len(self._having.get(key, ())))[: int((1 - shared) * len(keys)) + 2]
+
+
+def _marks(gist: Gist) -> list[Hashable]:
+    """What two near problems may have in common without sharing most of their words."""
+    skeleton = [gist._skeleton] if gist._skeleton else []
+    marks = (
+        tuple(gist._words),
+        *gist._examples,
+        *gist._functions,
+        *skeleton,
+        *["one topic"] * (len(gist._topics) == 1),
+    )
+    return [("mark", each) for each in marks]
 
 
 def _jaccard(a: Set[str], b: Set[str]) -> float:

@@ -9,8 +9,8 @@ import msgspec
 
 from samewise.core.errors import InputError
 from samewise.core.files import write_whole
+from samewise.core.records import Record
 from samewise.demonstrations.pool import Solved, solved_from
-from samewise.demonstrations.records import Record
 
 FOLDER_FORMAT = 1
 SETTINGS, CANDIDATES, SCORES = "settings.json", "candidates.json", "scores.json"

@@ -2,15 +2,16 @@
 
 import ast
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 
 from samewise.core.errors import InputError
-from samewise.core.limits import MAX_STATEMENT_CHARACTERS, parse_python, require_within
-from samewise.demonstrations.copies import Gist
-from samewise.demonstrations.records import Record, read_records
+from samewise.core.limits import MAX_STATEMENT_CHARACTERS, guarded_parsing, parse_python, require_within
+from samewise.core.records import Record, read_records
+from samewise.demonstrations.copies import Gist, Gists
 
 MBPP_SPLITS = {"prompt": range(1, 11), "test": range(11, 511), "validation": range(511, 601), "train": range(601, 975)}
 """Task numbers, as MBPP's authors divide them."""
@@ -21,8 +22,8 @@ class Solved:
     prompt: str
     code: str
     task: str | None
-    record: Record
-    """As a pool's file holds it, with any fields of the user's own."""
+    record: Record = field(compare=False)
+    """As a pool's file holds it, with any fields of the user's own. A NaN among them is stored as null."""
 
 
 def read_pool(*paths: Path, split: str | None = None) -> tuple[Solved, ...]:
@@ -55,12 +56,19 @@ def solved_from(record: Record, place: str) -> Solved:
 
 def read_gists(paths: Iterable[Path], split: str | None = None) -> list[Gist]:
     """The problems to hold out of a pool. They need no code."""
-    found = ((place, _in_pool_form(record, split, place)) for path in paths for place, record in read_records(path))
-    return [Gist(_text(record, "prompt", place), str(record.get("code") or "")) for place, record in found if record]
+    gists = []
+    for place, record in chain.from_iterable(map(read_records, paths)):
+        if "verdict" in record or "question_content" in record:  # Any result, accepted or not, and LiveCodeBench.
+            statement = str(record.get("prompt") or record.get("question_content") or "")
+            gists += [Gist(statement, str(record.get("code") or ""))] if statement.strip() else []
+        elif found := _in_pool_form(record, split, place):
+            gists.append(Gist(_text(found, "prompt", place), str(found.get("code") or "")))
+    return gists
 
 
 def without_copies(pool: Sequence[Solved], problems: Sequence[Gist]) -> tuple[Solved, ...]:
-    return tuple(solved for solved in pool if not any(map(Gist(solved.prompt, solved.code).is_near, problems)))
+    known = Gists(problems)
+    return tuple(solved for solved in pool if not (problems and known.any_near(Gist(solved.prompt, solved.code))))
 
 
 def _in_pool_form(record: Record, split: str | None, place: str) -> Record | None:
@@ -80,12 +88,12 @@ def _in_pool_form(record: Record, split: str | None, place: str) -> Record | Non
     return record
 
 
-def _text(record: Record, field: str, place: str) -> str:
-    text = record.get(field)
+def _text(record: Record, name: str, place: str) -> str:
+    text = record.get(name)
     if not isinstance(text, str) or not text.strip():
-        found = f"is {text!r:.40}" if field in record else "is missing"
-        raise InputError(f"{place}: `{field}` {found}; each record of a pool needs a `prompt` and its `code`, as text")
-    require_within(text, MAX_STATEMENT_CHARACTERS, f"{place}: `{field}`")
+        found = f"is {text!r:.40}" if name in record else "is missing"
+        raise InputError(f"{place}: `{name}` {found}; each record of a pool needs a `prompt` and its `code`, as text")
+    require_within(text, MAX_STATEMENT_CHARACTERS, f"{place}: `{name}`")
     return text.replace("\r\n", "\n")
 
 
@@ -93,9 +101,10 @@ def tidied(code: str) -> str:
     """In one layout, without comments and docstrings. MBPP has many layouts, and models copy what they see."""
     try:
         tree = parse_python(code)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Module | ast.FunctionDef) and len(node.body) > 1 and ast.get_docstring(node):
+                del node.body[0]
+        with guarded_parsing():  # Writing a tree out recurses deeper than reading it in.
+            return ast.unparse(tree)
     except SyntaxError:
         return code
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.FunctionDef) and len(node.body) > 1 and ast.get_docstring(node):
-            del node.body[0]
-    return ast.unparse(tree)

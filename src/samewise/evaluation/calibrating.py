@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from scipy.special import expit
@@ -15,7 +16,7 @@ from samewise.evaluation import measures
 from samewise.evaluation.fitting import Observations, cross_validated, fit
 from samewise.evaluation.labelled import Labelled, problem_numbers
 from samewise.evaluation.risk import FITTING_SHARE, Decisions, choose_threshold, fewest_accepts, with_fitting
-from samewise.evaluation.workshop import Workshop
+from samewise.evaluation.workshop import Workshop, saved_results
 from samewise.scoring.calibration_file import shipped
 from samewise.scoring.confidence import confidence
 
@@ -47,11 +48,21 @@ class Fitted:
     """The errors of problems that were left out of the fit."""
 
 
-def calibrate(labelled: Sequence[Labelled], settings: Settings, workshop: Workshop, risk: Risk | None = None) -> Fitted:
+def calibrate(
+    labelled: Sequence[Labelled],
+    settings: Settings,
+    workshop: Workshop,
+    risk: Risk | None = None,
+    results: Path | None = None,
+) -> Fitted:
+    """`results` is what `batch` wrote for these same problems, to be used in place of judging them."""
+    if risk and results:
+        raise InputError("--risk judges the held-out problems with the fitted weights, so it cannot use --results")
     # At a threshold of 0, only a rule can make a verdict abstain.
     settings = replace(settings, min_confidence=0.0, calibration=None)
     fitting, held_out = _split(labelled, risk, settings.seed) if risk else (labelled, [])
-    judged = workshop.judge([each.problem for each in fitting], settings)
+    problems = [each.problem for each in fitting]
+    judged = saved_results(problems, results) if results else workshop.judge(problems, settings)
     fitted = _fit(fitting, judged)
     if risk is None:
         return fitted

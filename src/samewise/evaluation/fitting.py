@@ -69,9 +69,8 @@ def fit(seen: Observations, start: Calibration) -> Calibration:
         misfit = -seen.weights @ log_expit(np.where(seen.passed, odds, -odds))
         return misfit + amounts @ amounts / 2, features.T @ (seen.weights * (expit(odds) - seen.passed)) + amounts
 
-    intercept, *weights = (origin + minimize(loss, np.zeros(len(moves)), jac=True, method="L-BFGS-B").x @ moves).round(
-        5
-    )
+    best = minimize(loss, np.zeros(len(moves)), jac=True, method="L-BFGS-B").x
+    intercept, *weights = (origin + best @ moves).round(5)
     return Calibration(intercept=float(intercept), weights=dict(zip(start.weights, map(float, weights), strict=True)))
 
 

@@ -14,7 +14,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from samewise.batch.problems import problem_from_dict
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem, Sample
-from samewise.demonstrations.records import read_records
+from samewise.core.records import read_records
 from samewise.evaluation.benchmarks import is_task
 from samewise.evaluation.imports.gathering import gather, is_foreign, require_statements
 from samewise.evaluation.imports.layouts import read_entries

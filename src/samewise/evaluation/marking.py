@@ -84,7 +84,7 @@ def mark(
     def mark_one(work: tuple[Task, list[Answers]]) -> list[Labelled]:
         task, answers = work
         samples = [sample for each in answers for sample in each.samples]
-        key = "grades", edition, task.problem, samples, seconds
+        key = "grades", edition, task.problem, samples, seconds, settings.python
         grades = iter(workshop.kept(key, tuple[Grade, ...], partial(grade, task, samples, settings, seconds=seconds)))
         return [
             Labelled(

@@ -4,6 +4,7 @@ from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import betainc
 
 from samewise.evaluation.bootstrap import Bootstrap, Floats, Statistic, with_interval
 from samewise.evaluation.saved import Abstention, ReliabilityBin, RiskPoint
@@ -24,10 +25,11 @@ def share(part: ArrayLike, whole: ArrayLike = 1.0) -> Statistic:
 
 def auroc(scores: Floats, passed: Flags) -> Statistic:
     """The chance that a passing program outscores a failing one. Ties count half."""
-    ranks = np.unique(scores, return_inverse=True)[1]
+    values, ranks = np.unique(scores, return_inverse=True)
+    cells = ranks + len(values) * passed
 
     def statistic(weights: Floats) -> float:
-        good, bad = np.bincount(ranks, weights * passed), np.bincount(ranks, weights * ~passed)
+        bad, good = np.bincount(cells, weights, 2 * len(values)).reshape(2, -1)
         return float((good * (bad.cumsum() - bad / 2)).sum() / (good.sum() * bad.sum()))
 
     return statistic
@@ -45,6 +47,11 @@ def pearson(first: Floats, second: Floats) -> Statistic:
         return float(np.clip((xy - mean_x * mean_y) / np.sqrt(spreads[0] * spreads[1]), -1, 1)) if varies else np.nan
 
     return statistic
+
+
+def pearson_p(r: float, count: int) -> float:
+    """Two-sided, as `scipy.stats.pearsonr` gives it. Importing that module takes longer than a small study."""
+    return float(betainc((count - 2) / 2, 0.5, 1 - r * r))
 
 
 def calibration_error(confidences: Floats, passed: Flags) -> Statistic:

@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
-from samewise.core.errors import MissingExtraError
+from rapidfuzz.distance import Levenshtein
+
 from samewise.demonstrations.pool import tidied
 
 _TOKEN = re.compile(r"\w+|\S")
@@ -17,8 +18,4 @@ def pass_at(k: int, passed: Sequence[bool]) -> float:
 
 def similarity(code: str, reference: str) -> float:
     """One less the Levenshtein distance between the two programs' tokens, as a share of the longer."""
-    try:
-        from rapidfuzz.distance import Levenshtein
-    except ModuleNotFoundError as error:
-        raise MissingExtraError("similarity@k", "eval") from error
     return Levenshtein.normalized_similarity(*(_TOKEN.findall(tidied(text)) for text in (code, reference)))

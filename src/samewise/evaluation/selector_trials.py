@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from samewise.core.errors import InputError
 from samewise.core.settings import Settings
-from samewise.demonstrations.copies import Gist
+from samewise.demonstrations.copies import Gist, Gists
 from samewise.demonstrations.pool import Solved, tidied
 from samewise.demonstrations.selectors import PoolSelector
 from samewise.evaluation import grading
@@ -58,8 +58,8 @@ class Trial:
 
 def unseen(tasks: Sequence[Task], trained_on: Sequence[Solved]) -> list[Task]:
     """The tasks of which no near copy was trained on. The others may not be scored."""
-    known = [Gist(solved.prompt, solved.code) for solved in trained_on]
-    return [task for task in tasks if not any(map(Gist(task.problem.prompt, _solution(task)).is_near, known))]
+    known = Gists(Gist(solved.prompt, solved.code) for solved in trained_on)
+    return [task for task in tasks if not known.any_near(Gist(task.problem.prompt, _solution(task)))]
 
 
 def interleaved(tasks: Sequence[Task]) -> list[Task]:
@@ -75,7 +75,7 @@ def run_trials(
     tasks: Sequence[Task], selectors: Mapping[str, PoolSelector], model: Model, design: Design, settings: Settings
 ) -> Iterator[Trial]:
     """Problem by problem, with every selector, so that any prefix is a paired study."""
-    for task, replies in sample_trials(tasks, selectors, model, design, settings.seed):
+    for task, replies in _sample_trials(tasks, selectors, model, design, settings.seed):
         samples = tuple(map(as_sample, replies))
         passed = grading.passes(task, samples, settings, seconds=design.test_seconds)
         _, programs = extract(dataclasses.replace(task.problem, samples=samples))
@@ -88,7 +88,7 @@ def run_trials(
         yield Trial(task_id=task.problem.task_id, benchmark=task.benchmark, attempts=attempts)
 
 
-def sample_trials(
+def _sample_trials(
     tasks: Sequence[Task], selectors: Mapping[str, PoolSelector], model: Model, design: Design, seed: int
 ) -> Iterator[tuple[Task, list[Reply]]]:
     """Each task's replies, selector after selector. Selectors that make the same prompt share its replies."""

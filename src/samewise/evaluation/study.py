@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from samewise.batch.results import Saved, read_results
+from samewise.batch.results import Saved
 from samewise.behaviour.pairwise import pairwise_clusters
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem
@@ -16,7 +16,7 @@ from samewise.evaluation.saved import Row, Study
 from samewise.evaluation.summary import summarise
 from samewise.evaluation.techniques import SCORERS, Material
 from samewise.evaluation.wording import Entailment
-from samewise.evaluation.workshop import Workshop
+from samewise.evaluation.workshop import Workshop, saved_results
 from samewise.sampling.extraction import extract
 from samewise.sandbox.sandbox import shared_sandbox
 from samewise.scoring.entropy import log_weights
@@ -48,7 +48,7 @@ def run_study(labelled: Sequence[Labelled], plan: Plan, workshop: Workshop) -> S
         raise InputError("there are no problems to study: the files are empty, or the options select none of them")
     problems = [each.problem for each in labelled]
     entailed = _clusters_by_entailment(problems, plan, workshop)
-    judged = _saved_results(problems, plan.results) if plan.results else workshop.judge(problems, plan.settings)
+    judged = saved_results(problems, plan.results) if plan.results else workshop.judge(problems, plan.settings)
     clusters = _pairwise(problems, plan, workshop) if plan.clustering == "pairwise" else list(map(_clusters_in, judged))
     of_both_rounds = _clusters_of_both_rounds(labelled, plan, workshop)
     rows = []
@@ -65,31 +65,17 @@ def run_study(labelled: Sequence[Labelled], plan: Plan, workshop: Workshop) -> S
         found = {name: scorer.score(material) for name, scorer in SCORERS.items()}
         reasons |= {name: reason for name, reason in found.items() if isinstance(reason, str)}
         scores = {name: score for name, score in (each.scores | found).items() if not isinstance(score, str)}
-        rows.append(_row(each, saved, scores))
+        rows.append(
+            Row(
+                source=each.source,
+                difficulty=each.difficulty,
+                grades=each.grades,
+                scores=scores,
+                result=saved.result,
+                error=saved.error,
+            )
+        )
     return summarise(labelled, rows, reasons, plan.describe(), plan.settings.seed)
-
-
-def _row(each: Labelled, saved: Saved, scores: dict[str, float]) -> Row:
-    return Row(
-        source=each.source,
-        difficulty=each.difficulty,
-        grades=each.grades,
-        scores=scores,
-        result=saved.result,
-        error=saved.error,
-    )
-
-
-def _saved_results(problems: Sequence[Problem], path: Path) -> list[Saved]:
-    results = sorted(read_results(path), key=lambda saved: saved.line or 0)
-    advice = "give what batch wrote for exactly these problems"
-    if len(results) != len(problems):
-        raise InputError(f"{path} holds {len(results):,} results for {len(problems):,} problems; {advice}")
-    for number, (problem, saved) in enumerate(zip(problems, results, strict=True), 1):
-        given = saved.result.task_id, saved.result.prompt, len(saved.result.samples)
-        if not saved.error and given != (problem.task_id, problem.prompt, len(problem.samples)):
-            raise InputError(f"result {number} of {path} is not that of problem {number}; {advice}")
-    return results
 
 
 def _clusters_in(saved: Saved) -> Sequence[int]:
@@ -121,7 +107,7 @@ def _pairwise(
         return list(pairwise_clusters(programs, interface, problem.preamble, sandbox).clusters)
 
     def work(problem: Problem) -> Sequence[int]:
-        return workshop.kept(("pairwise", problem), list[int], partial(clusters, problem))
+        return workshop.kept(("pairwise", problem, plan.settings.python), list[int], partial(clusters, problem))
 
     return workshop.each(stage, work, problems, len(problems))
 

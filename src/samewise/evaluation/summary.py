@@ -1,10 +1,10 @@
 """From a study's rows to its figures."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from statistics import fmean
 
 import numpy as np
-from scipy.stats import pearsonr
 
 from samewise.evaluation import measures
 from samewise.evaluation.bootstrap import Bootstrap, Floats, Statistic
@@ -25,6 +25,7 @@ def summarise(
     """`reasons` says, by technique, why a problem had no score."""
     bootstrap = Bootstrap(problem_numbers([each.problem for each in labelled]), seed)
     levels = _levels(rows)
+    sizes = list(map(_size_of, labelled))
     names = dict.fromkeys([*SCORERS, *(name for row in rows for name in row.scores)])
     return Study(
         settings=settings,
@@ -33,14 +34,14 @@ def summarise(
         errors=sum(row.error is not None for row in rows),
         metrics=_metrics(rows, bootstrap),
         techniques=tuple(_technique(name, rows, levels, bootstrap, reasons.get(name), seed) for name in names),
-        sizes={level: _size([labelled[number] for number in numbers]) for level, numbers in levels.items()},
+        sizes={level: _mean_size([sizes[number] for number in numbers]) for level, numbers in levels.items()},
         risk_coverage=_risk_coverage(rows),
         reliability=measures.reliability(_of_samples(rows, "confidence"), _passed(rows)),
         rows=tuple(rows),
     )
 
 
-def pick_passes(row: Row) -> bool:
+def _pick_passes(row: Row) -> bool:
     return row.result.chosen is not None and row.grades[row.result.chosen].passed
 
 
@@ -63,16 +64,9 @@ def _passed(rows: Sequence[Row]) -> measures.Flags:
 
 
 def _metrics(rows: Sequence[Row], bootstrap: Bootstrap) -> dict[str, Estimate | None]:
-    confidences, passed = _of_samples(rows, "confidence"), _passed(rows)
-    owners = np.repeat(np.arange(len(rows)), [len(row.grades) for row in rows])
-    picked = np.array(list(map(pick_passes, rows)))
+    picked = np.array(list(map(_pick_passes, rows)))
     accepted = np.array([row.result.verdict == "accept" for row in rows])
     solvable = np.array([any(grade.passed for grade in row.grades) for row in rows])
-    of_samples: dict[str, Statistic] = {
-        "auroc": measures.auroc(confidences, passed),
-        "agreement": measures.auroc(_of_samples(rows, "agreement"), passed),
-        "ece": measures.calibration_error(confidences, passed),
-    }
     of_problems: dict[str, Statistic] = {
         "random": measures.share([fmean(grade.passed for grade in row.grades) for row in rows]),
         "picked": measures.share(picked),
@@ -81,8 +75,23 @@ def _metrics(rows: Sequence[Row], bootstrap: Bootstrap) -> dict[str, Estimate | 
         "wrong": measures.share(accepted & ~picked, accepted),
         "recall": measures.share(accepted & picked, solvable),
     }
-    return {name: bootstrap.estimate(statistic, owners) for name, statistic in of_samples.items()} | {
-        name: bootstrap.estimate(statistic) for name, statistic in of_problems.items()
+    return _sample_metrics(rows, bootstrap) | {name: bootstrap.estimate(each) for name, each in of_problems.items()}
+
+
+def _sample_metrics(rows: Sequence[Row], bootstrap: Bootstrap) -> dict[str, Estimate | None]:
+    """Most of a problem's samples are rated alike, so each kind is resampled once, with its count as a weight."""
+    owners = np.repeat(np.arange(len(rows)), [len(row.grades) for row in rows])
+    columns = owners, _of_samples(rows, "confidence"), _of_samples(rows, "agreement"), _passed(rows)
+    kinds, counts = np.unique(np.array(columns), axis=1, return_counts=True)
+    passed = kinds[3] > 0
+
+    def estimate(statistic: Statistic) -> Estimate | None:
+        return bootstrap.estimate(lambda weights: statistic(weights * counts), kinds[0].astype(int))
+
+    return {
+        "auroc": estimate(measures.auroc(kinds[1], passed)),
+        "agreement": estimate(measures.auroc(kinds[2], passed)),
+        "ece": estimate(measures.calibration_error(kinds[1], passed)),
     }
 
 
@@ -101,7 +110,7 @@ def _technique(
         among = np.intersect1d(having, members)
         if len(among) < 3 or not (r := bootstrap.estimate(measures.pearson(scores[among], shares[among]), among)):
             return None
-        return Correlation(r, float(pearsonr(scores[among], shares[among]).pvalue))
+        return Correlation(r, measures.pearson_p(r.value, len(among)))
 
     return Technique(
         name=name,
@@ -112,11 +121,15 @@ def _technique(
     )
 
 
-def _size(labelled: Sequence[Labelled]) -> Size:
-    samples = [sample for each in labelled for sample in each.problem.samples]
-    lines = fmean(sum(bool(line.strip()) for line in sample.code.splitlines()) for sample in samples)
-    tokens = [sample.n_tokens for sample in samples if sample.n_tokens is not None]
-    return Size(len(labelled), lines, fmean(tokens) if tokens else None)
+def _size_of(labelled: Labelled) -> list[tuple[int, int | None]]:
+    """Each sample's lines and tokens."""
+    return [(sum(map(bool, map(str.strip, s.code.splitlines()))), s.n_tokens) for s in labelled.problem.samples]
+
+
+def _mean_size(problems: Sequence[list[tuple[int, int | None]]]) -> Size:
+    lines, tokens = zip(*chain.from_iterable(problems), strict=True)
+    known = [count for count in tokens if count is not None]
+    return Size(len(problems), fmean(lines), fmean(known) if known else None)
 
 
 def _risk_coverage(rows: Sequence[Row]) -> dict[str, tuple[RiskPoint, ...]]:
@@ -124,6 +137,6 @@ def _risk_coverage(rows: Sequence[Row]) -> dict[str, tuple[RiskPoint, ...]]:
     entropies = np.array([row.scores.get(UNIFORM_ENTROPY, np.inf) for row in rows], np.float64)
     first_passes = np.array([row.grades[0].passed for row in rows])
     return {
-        "chosen sample, by confidence": measures.risk_coverage(confidences, np.array(list(map(pick_passes, rows)))),
+        "chosen sample, by confidence": measures.risk_coverage(confidences, np.array(list(map(_pick_passes, rows)))),
         "first sample, by entropy": measures.risk_coverage(-entropies, first_passes),
     }

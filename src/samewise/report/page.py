@@ -11,7 +11,8 @@ import json
 import re
 import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,30 +31,40 @@ _TEMPLATES = Path(__file__).with_name("templates")
 _SEARCHED_CHARACTERS = 240
 _HEADLINE_METRICS = ("auroc", "picked", "accepted", "wrong")
 # Controls, characters that hide or reorder text, and halves of surrogate pairs.
-_DECEPTIVE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_DECEPTIVE = re.compile(
+    "[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff"
+    "\U000e0000-\U000e007f]"
+)
 
 
-def render(contents: Contents) -> str:
+def render(contents: Contents) -> Iterator[bytes]:
+    """Of a list, only the index and the packs are held, never all the results."""
     environment = _environment()
     assets = {name: (_TEMPLATES / f"page.{name}").read_text(encoding="utf-8") for name in ("css", "js")}
     hashes = {name: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for name, text in assets.items()}
-    entries = contents.entries
-    listed = entries if contents.study or len(entries) > 1 else ()
-    problem = environment.get_template("problem.html")
-    packs = [
-        _pack([_visible(problem.render(entry=entry)) for entry in listed[start : start + PROBLEMS_IN_A_PACK]])
-        for start in range(0, len(listed), PROBLEMS_IN_A_PACK)
-    ]
-    page = environment.get_template("page.html").render(
+    entries = iter(contents.entries)
+    first = list(islice(entries, 2))
+    alone = first.pop() if len(first) == 1 and not contents.study else None
+    index, packs = _listed(chain(first, entries), environment.get_template("problem.html"))
+    parts = environment.get_template("page.html").generate(
         contents=contents,
-        tiles=_tiles(contents) if listed else [],
-        index=list(map(_index_row, listed)),
+        entry=alone,
+        tiles=_tiles(contents, index) if index else [],
+        index=index and _pack([json.dumps(index)]),
         packs=packs,
         pack_size=PROBLEMS_IN_A_PACK,
         assets=assets,
         hashes=hashes,
     )
-    return _visible(page)
+    return (_visible(part).encode() for part in parts)
+
+
+def _listed(entries: Iterator[Entry], problem: "jinja2.Template") -> tuple[list[dict[str, Any]], list[str]]:
+    index, packs = [], []
+    while some := list(islice(entries, PROBLEMS_IN_A_PACK)):
+        index += map(_index_row, some)
+        packs.append(_pack([_visible(problem.render(entry=entry)) for entry in some]))
+    return index, packs
 
 
 def _environment() -> "jinja2.Environment":
@@ -74,11 +85,8 @@ def _visible(text: str) -> str:
 
 
 def _pack(fragments: Sequence[str]) -> str:
-    return base64.b64encode(gzip.compress(json.dumps(fragments).encode(), 5, mtime=0)).decode()
-
-
-def _verdict(entry: Entry) -> str:
-    return "error" if entry.error else entry.result.verdict
+    """No fragment holds a null character, so that can part them."""
+    return base64.b64encode(gzip.compress("\0".join(fragments).encode(), 4, mtime=0)).decode()
 
 
 def _index_row(entry: Entry) -> dict[str, Any]:
@@ -89,7 +97,8 @@ def _index_row(entry: Entry) -> dict[str, Any]:
         "about": _visible(
             " · ".join(filter(None, (result.entry_point, statement))) or result.reason[:_SEARCHED_CHARACTERS]
         ),
-        "verdict": _verdict(entry),
+        "number": entry.number,
+        "verdict": "error" if entry.error else result.verdict,
         "confidence": result.confidence,
         "shown": show_probability(result.confidence),
         "clusters": result.scores.clusters,
@@ -99,11 +108,11 @@ def _index_row(entry: Entry) -> dict[str, Any]:
     }
 
 
-def _tiles(contents: Contents) -> list[tuple[str, str, str]]:
+def _tiles(contents: Contents, index: Sequence[dict[str, Any]]) -> list[tuple[str, str, str]]:
     """The headline figures: what each is, its value, and a smaller note."""
     if study := contents.study:
         return [(METRICS[name], *metric_text(study, name).partition(" ")[::2]) for name in _HEADLINE_METRICS]
-    total, counts = len(contents.entries), Counter(map(_verdict, contents.entries))
+    total, counts = len(index), Counter(row["verdict"] for row in index)
     labels = {"accept": "accepted", "abstain": "abstained", **({"error": "not judged"} if counts["error"] else {})}
     shares = [(label, f"{counts[name]:,}", f"{counts[name] / total:.1%}") for name, label in labels.items()]
     return [("problems", f"{total:,}", ""), *shares]

@@ -1,6 +1,9 @@
 """What a report is made from: a saved study, or saved results."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +11,14 @@ import msgspec
 
 from samewise.batch.results import result_from_dict
 from samewise.core.errors import InputError, MissingExtraError
+from samewise.core.records import read_records
 from samewise.core.result import Result
-from samewise.demonstrations.records import read_records
 from samewise.evaluation.saved import STUDY_FORMAT, Grade, Study
 from samewise.report.tables import Table, study_tables
+
+_STUDIES = ("study", "selectors")
+_ADVICE = "give what eval, batch, check --json or solve --json wrote"
+_MIXED = "holds a study and more besides; make a report of one study at a time"
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,13 +26,18 @@ class Entry:
     """One problem, with what is known of it besides its result."""
 
     result: Result
-    name: str
+    number: int
+    """Its place in the input, from 1."""
     error: str | None = None
     grades: tuple[Grade, ...] = ()
     source: str = ""
     difficulty: str = ""
     files: tuple[str, ...] = ()
     """The samples' names, where they came from files."""
+
+    @property
+    def name(self) -> str:
+        return f"problem {self.number}" if self.result.task_id is None else str(self.result.task_id)
 
     @property
     def pick_passes(self) -> bool | None:
@@ -37,7 +49,8 @@ class Entry:
 @dataclass(frozen=True, slots=True)
 class Contents:
     title: str
-    entries: tuple[Entry, ...] = ()
+    entries: Iterable[Entry] = ()
+    """They are read as they are taken, and so can be taken only once."""
     tables: tuple[Table, ...] = ()
     study: Study | None = None
 
@@ -51,31 +64,31 @@ class _Extras(msgspec.Struct):
 
 
 def read_contents(path: Path) -> Contents:
-    studies = []
-    results: list[tuple[int, Entry]] = []
-    for place, record in read_records(path):
-        try:
-            if record.get("kind") == "study":
-                studies.append(_study(record, path.name))
-            elif record.get("kind") == "selectors":
-                studies.append(_selector_study(record, path.name))
-            else:
-                results.append(_result(record, len(results) + 1))
-        except (InputError, msgspec.ValidationError) as error:
-            raise InputError(f"{place}: {error}; give what eval, batch, check --json or solve --json wrote") from None
-    if studies and len(studies) + len(results) > 1:
-        raise InputError(f"{path} holds a study and more besides; make a report of one study at a time")
-    if not studies and not results:
-        raise InputError(f"{path} is empty; give what eval, batch, check --json or solve --json wrote")
-    in_order = tuple(entry for _, entry in sorted(results, key=lambda pair: pair[0]))
-    return studies[0] if studies else Contents(path.name, in_order)
+    records = read_records(path)
+    if (first := next(records, None)) is None:
+        raise InputError(f"{path} is empty; {_ADVICE}")
+    place, record = first
+    if record.get("kind") not in _STUDIES:
+        return Contents(path.name, _results(chain([first], records)))
+    if next(records, None):
+        raise InputError(f"{path} {_MIXED}")
+    with _reading(place):
+        return (_study if record["kind"] == "study" else _selector_study)(record, path.name)
+
+
+@contextmanager
+def _reading(place: str) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, msgspec.ValidationError) as error:
+        raise InputError(f"{place}: {error}; {_ADVICE}") from None
 
 
 def _study(record: dict[str, Any], title: str) -> Contents:
     _require_format(record, STUDY_FORMAT)
     study = msgspec.convert(record, Study)
     entries = (
-        Entry(row.result, _name(row.result, number), row.error, row.grades, row.source, row.difficulty or "")
+        Entry(row.result, number, row.error, row.grades, row.source, row.difficulty or "")
         for number, row in enumerate(study.rows, 1)
     )
     return Contents(title, tuple(map(_consistent, entries)), tuple(study_tables(study)), study)
@@ -96,14 +109,14 @@ def _require_format(record: dict[str, Any], known: int) -> None:
         raise InputError(f"its format is {record.get('format')!r}, and this samewise reads format {known}")
 
 
-def _result(record: dict[str, Any], count: int) -> tuple[int, Entry]:
-    result, extras = result_from_dict(record), msgspec.convert(record, _Extras)
-    number = extras.line or count
-    return number, _consistent(Entry(result, _name(result, number), extras.error, files=extras.files))
-
-
-def _name(result: Result, number: int) -> str:
-    return f"problem {number}" if result.task_id is None else str(result.task_id)
+def _results(records: Iterable[tuple[str, dict[str, Any]]]) -> Iterator[Entry]:
+    for count, (place, record) in enumerate(records, 1):
+        if record.get("kind") in _STUDIES:
+            raise InputError(f"{place}: the file {_MIXED}")
+        with _reading(place):
+            result, extras = result_from_dict(record), msgspec.convert(record, _Extras)
+            entry = _consistent(Entry(result, extras.line or count, extras.error, files=extras.files))
+        yield entry
 
 
 def _consistent(entry: Entry) -> Entry:

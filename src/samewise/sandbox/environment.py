@@ -7,12 +7,12 @@ import shutil
 import site
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from samewise.core.errors import InputError, SandboxError
+from samewise.core.scratch import ScratchFolder
 
 MAX_PROJECT_FILES = 1_000_000
 
@@ -64,7 +64,7 @@ def snapshot(project: str) -> str:
         modules = tuple(
             (path, status.st_mtime_ns, status.st_size) for path in _modules(root) for status in [path.stat()]
         )
-        return _copy(root, modules).name
+        return str(_copy(root, modules).path)
     except OSError as error:
         raise InputError(f"cannot read {error.filename} in the project: {error.strerror}") from error
 
@@ -88,11 +88,11 @@ def _modules(root: Path) -> Iterator[Path]:
 
 
 @functools.lru_cache(maxsize=8)
-def _copy(root: Path, modules: tuple[tuple[Path, int, int], ...]) -> tempfile.TemporaryDirectory[str]:
+def _copy(root: Path, modules: tuple[tuple[Path, int, int], ...]) -> ScratchFolder:
     """Remembered by the files' times and sizes, so that a long-lived process sees the user's edits."""
-    copy = tempfile.TemporaryDirectory(prefix="samewise-project-")
+    copy = ScratchFolder()
     for path, *_ in modules:
-        target = Path(copy.name, path.relative_to(root))
+        target = copy.path / path.relative_to(root)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, target)
     return copy

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from samewise.core.errors import InputError
-from samewise.demonstrations.records import read_records
+from samewise.core.records import read_records
 from samewise.evaluation.benchmarks.assertions import HumanEval, Mbpp
 from samewise.evaluation.benchmarks.evalplus import EvalPlus
 from samewise.evaluation.benchmarks.livecodebench import LiveCodeBench

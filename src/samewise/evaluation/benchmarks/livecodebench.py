@@ -1,12 +1,11 @@
 """LiveCodeBench's code generation problems."""
 
 import base64
-import io
 import json
-import pickle
+import pickletools
 import re
 import zlib
-from typing import NoReturn
+from itertools import islice
 
 import msgspec
 
@@ -22,6 +21,7 @@ MAX_TEST_BYTES = 1 << 30
 # What the benchmark's grader runs before every program, scripts included.
 _PREAMBLE = f"{LEETCODE_PREAMBLE}sys.setrecursionlimit(50_000)\n"
 _METHOD = re.compile(r"^[ \t]+def (\w+)\(", re.MULTILINE)
+_PICKLE_FRAMING = ("PROTO", "FRAME", "MEMOIZE", "PUT", "BINPUT", "STOP")
 
 
 class _Test(msgspec.Struct):
@@ -64,15 +64,8 @@ class LiveCodeBench(msgspec.Struct):
         try:
             texts = (self.public_test_cases, _unpack(self.private_test_cases or "[]"))
             return [test.example() for text in texts for test in msgspec.json.decode(text, type=list[_Test])]
-        except (ValueError, EOFError, zlib.error, pickle.UnpicklingError, msgspec.MsgspecError) as error:
+        except (ValueError, RecursionError, zlib.error, msgspec.MsgspecError) as error:
             raise InputError(f"the tests of {self.question_id} cannot be read: {error}") from error
-
-
-class _DataOnly(pickle.Unpickler):
-    """A pickle can run code only through a class or function that it names."""
-
-    def find_class(self, module: str, name: str) -> NoReturn:
-        raise pickle.UnpicklingError(f"their pickle asks for {module}.{name}, where it should hold only text")
 
 
 def _unpack(tests: str) -> str:
@@ -83,7 +76,9 @@ def _unpack(tests: str) -> str:
     pickled = inflater.decompress(base64.b64decode(tests), MAX_TEST_BYTES)
     if inflater.unconsumed_tail:
         raise ValueError(f"they unpack to more than {MAX_TEST_BYTES:,} bytes")
-    text = _DataOnly(io.BytesIO(pickled)).load()
-    if not isinstance(text, str):
-        raise ValueError(f"their pickle holds a {type(text).__name__}, where it should hold text")
-    return text
+    # The pickle is only taken apart, never loaded: even one that names no function can exhaust the memory or the stack.
+    steps = (step for step in pickletools.genops(pickled) if step[0].name not in _PICKLE_FRAMING)
+    match list(islice(steps, 2)):
+        case [(opcode, str(text), _)] if "UNICODE" in opcode.name:
+            return text
+    raise ValueError("their pickle holds something other than one text")

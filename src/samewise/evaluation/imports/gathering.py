@@ -10,7 +10,7 @@ from pathlib import Path
 from samewise.batch.problems import decode_line, read_lines
 from samewise.core.errors import InputError
 from samewise.core.files import write_whole
-from samewise.demonstrations.records import Record
+from samewise.core.records import Record
 from samewise.evaluation.imports.layouts import SAMPLE_FIELDS, Entry, fields_of
 from samewise.evaluation.imports.statements import Statements, task_key
 
@@ -27,7 +27,7 @@ class Gathered:
     failures: list[str] = field(default_factory=list)
 
     def save(self, path: Path) -> None:
-        write_whole(path, "".join(f"{json.dumps(problem)}\n" for problem in self.problems).encode())
+        write_whole(path, (f"{json.dumps(problem)}\n".encode() for problem in self.problems))
 
 
 def is_foreign(path: Path) -> bool:

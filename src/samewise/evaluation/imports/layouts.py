@@ -9,7 +9,7 @@ import msgspec
 
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem
-from samewise.demonstrations.records import Record, read_items
+from samewise.core.records import Record, read_items
 from samewise.evaluation.benchmarks import is_task
 from samewise.evaluation.benchmarks.livecodebench import LiveCodeBench
 from samewise.models.hosted.completions import Completion, Logprobs, Token, real_logprobs

@@ -8,7 +8,7 @@ from typing import Any
 from samewise.batch.problems import problem_from_dict
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem
-from samewise.demonstrations.records import Record, read_records
+from samewise.core.records import Record, read_records
 from samewise.evaluation.benchmarks import is_task, task_from
 from samewise.evaluation.imports.layouts import Entry
 

@@ -43,12 +43,16 @@ function highlight(root) {
   }
 }
 
-async function unpack(number) {
-  const size = Number(byId("list").dataset.packSize);
-  const pack = document.querySelectorAll("script.pack")[Math.floor(number / size)];
-  const bytes = Uint8Array.from(atob(pack.textContent), (character) => character.charCodeAt(0));
+async function unpack(pack) {
+  const text = atob(pack.textContent);
+  const bytes = new Uint8Array(text.length).map((_, place) => text.charCodeAt(place));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return (await new Response(stream).json())[number % size];
+  return (await new Response(stream).text()).split("\0");
+}
+
+async function details(place) {
+  const size = Number(byId("list").dataset.packSize);
+  return (await unpack(document.querySelectorAll("script.pack")[Math.floor(place / size)]))[place % size];
 }
 
 function listRow(problem) {
@@ -65,7 +69,7 @@ function listRow(problem) {
   const row = element("details", "", summary);
   const fill = async () => {
     // This is the output of problem.html, which has escaped all that it shows.
-    row.insertAdjacentHTML("beforeend", await unpack(problem.number));
+    row.insertAdjacentHTML("beforeend", await details(problem.place));
     highlight(row);
   };
   row.addEventListener("toggle", fill, { once: true });
@@ -96,9 +100,10 @@ function startList(problems) {
     showFrom(0);
   }
 
-  problems.forEach((problem, number) => {
-    Object.assign(problem, { number, text: `${problem.name} ${problem.about}`.toLowerCase() });
+  problems.forEach((problem, place) => {
+    Object.assign(problem, { place, text: `${problem.name} ${problem.about}`.toLowerCase() });
   });
+  problems.sort(ORDERS.given);
   for (const facet of FACETS) {
     const values = new Set(problems.map((problem) => problem[facet]));
     for (const value of [...values].filter(Boolean).sort()) byId(facet).add(new Option(value, value));
@@ -111,4 +116,4 @@ function startList(problems) {
 }
 
 highlight(document);
-if (byId("index")) startList(JSON.parse(byId("index").textContent));
+if (byId("index")) unpack(byId("index")).then(([index]) => startList(JSON.parse(index)));
