@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -46,7 +46,7 @@ class Contestant:
     def limits(self, budget: Budget) -> Limits:
         allowance = max(budget.program, _SLOW_CALLS * self.pace)
         call = max(budget.call, 3 * self.pace)
-        return replace(self.patient_limits(budget), call=call, total=allowance - self.spent)
+        return self.patient_limits(budget)._replace(call=call, total=allowance - self.spent)
 
     def patient_limits(self, budget: Budget) -> Limits:
         seconds = budget.patient_call * self.patience

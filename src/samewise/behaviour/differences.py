@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from samewise.behaviour.clusters import conflicts, rows_of
@@ -105,11 +105,11 @@ def _run(table: Table, contestants: Sequence[Contestant], cases: Sequence[Case],
     for each in contestants:
         limits = each.limits(table.budget)
         if halt:
-            limits = replace(limits, total=5 * limits.call)
+            limits = limits._replace(total=5 * limits.call)
         else:
             # A witness may be a large input, which needs about as long as it did when it was found.
             slowest = max((outcome.seconds for outcome in each.outcomes if outcome.kind != "timeout"), default=0)
-            limits = replace(limits, call=max(limits.call, 3 * slowest), total=math.inf, halt=False)
+            limits = limits._replace(call=max(limits.call, 3 * slowest), total=math.inf, halt=False)
         runs.append(Run(each.runner, [case.packed for case in cases], limits))
     columns = zip(*run_all(runs), strict=True)
     return [

@@ -26,7 +26,7 @@ def reach_of_changes(investigation: Investigation) -> Reach:
     rows = zip(table.cases, first.outcomes, second.outcomes, strict=True)
     # One input for each path is enough.
     inputs = {(other.covered, other.kind): case.packed for case, one, other in rows if one.answered and other.answered}
-    limits = replace(second.patient_limits(table.budget), total=table.budget.program)
+    limits = second.patient_limits(table.budget)._replace(total=table.budget.program)
     with Runner(investigation.sandbox, replace(second.subject, coverage="lines")) as runner:
         [outcomes] = run_all([Run(runner, list(inputs.values()), limits)])
     unreached = (text for line, text in changed.items() if not any(each.covered >> line & 1 for each in outcomes))

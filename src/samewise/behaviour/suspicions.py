@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
 
 from samewise.behaviour.contestant import Contestant
@@ -69,7 +68,7 @@ def contradicts(table: Table, case: Case, first: Outcome, again: Outcome) -> boo
 
 
 def _afresh(each: Contestant, table: Table) -> Limits:
-    return replace(each.limits(table.budget), total=table.budget.program / 4)
+    return each.limits(table.budget)._replace(total=table.budget.program / 4)
 
 
 def _timed_out(each: Contestant) -> list[int]:
@@ -97,12 +96,12 @@ def _order(case: Case) -> tuple[float, object]:
 
 def _run_patiently(table: Table, each: Contestant, case: Case, share: float = 1.0) -> Outcome:
     limits = each.patient_limits(table.budget)
-    return each.runner.run([case.args], replace(limits, call=max(limits.call * share, 6 * each.pace)))[0]
+    return each.runner.run([case.args], limits._replace(call=max(limits.call * share, 6 * each.pace)))[0]
 
 
 def _simplest_timeout(table: Table, each: Contestant, case: Case) -> Case:
     """A program that is only slow times out, at its simplest, just past the short limit, and so makes the long one."""
-    limits = replace(each.limits(table.budget), total=table.budget.program)
+    limits = each.limits(table.budget)._replace(total=table.budget.program)
     for _ in range(_SHRINK_STEPS):
         width = _SHRINK_WIDTH if case.complexity[0] <= _SMALL_SIZE else 3
         steps = map(table.case, table.referee.allowed(list(islice(simpler(table.domain, case.plain), width))))

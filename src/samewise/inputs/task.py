@@ -13,7 +13,7 @@ from samewise.core.program import Args, Example, Interface, Program
 from samewise.inputs.annotations import read_annotation
 from samewise.inputs.cases import is_opaque
 from samewise.inputs.declared import declared_domain, is_known
-from samewise.inputs.examples import parse_example, read_calls, read_examples
+from samewise.inputs.examples import parse_example, read_shown
 from samewise.inputs.fields import with_fields
 from samewise.inputs.forms import Form, build_all
 from samewise.inputs.leniency import comparison_rules
@@ -75,8 +75,9 @@ class Task:
 
 def read_task(problem: Problem, interface: Interface, programs: Sequence[Program]) -> Task:
     given = [parse_example(text, interface) for text in problem.examples]
+    answered, unanswered = read_shown(problem.prompt, interface)
     # The user's word overrules the statement's.
-    stated = [e for e in read_examples(problem.prompt, interface) if all(e.args != mine.args for mine in given)]
+    stated = [e for e in answered if all(e.args != mine.args for mine in given)]
     programs = programs[:_PROGRAMS_READ]
     sources = tuple(program.source for program in programs)
     interface = with_fields(_without_scratch(interface, [*given, *stated]), sources, has_examples=bool(given or stated))
@@ -84,8 +85,7 @@ def read_task(problem: Problem, interface: Interface, programs: Sequence[Program
     examples = tuple(_as_returned(each, interface, forms) for each in (*given, *stated) if _is_usable(each, forms))
     demos = [program.demo for program in programs if program.demo]
     tried = [args for demo in demos for args in _inputs_in(demo, interface) if _is_usable(Example(args), forms)]
-    calls = () if interface.kind == "script" else read_calls(problem.prompt, interface)
-    calls = tuple(args for args in calls if _is_usable(Example(args), forms))
+    calls = tuple(args for args in unanswered if interface.kind != "script" and _is_usable(Example(args), forms))
     texts = [*sources, problem.requires or ""]
     return Task(
         prompt=problem.prompt,
@@ -129,4 +129,5 @@ def _as_returned(example: Example, interface: Interface, forms: Sequence[Form]) 
 
 def _inputs_in(demo: str, interface: Interface) -> list[Args]:
     """A model's expected outputs are no better than its code, so only the inputs are kept."""
-    return [*read_calls(demo, interface), *(example.args for example in read_examples(demo, interface))]
+    examples, calls = read_shown(demo, interface)
+    return [*calls, *(example.args for example in examples)]

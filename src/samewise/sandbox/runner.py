@@ -1,18 +1,21 @@
 """Runs a program on inputs, and gives an outcome for each, whatever the program does."""
 
-import dataclasses
+import functools
 import os
 import signal
 import sys
 from collections import deque
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple, Self
 
+from samewise.core.limits import guarded_parsing
 from samewise.core.outcome import SKIPPED, Outcome
 from samewise.core.program import Args
 from samewise.sandbox.child import Child, Reply
 from samewise.sandbox.sandbox import Sandbox
-from samewise.worker.protocol import Job, Limits, Subject, pack, read_outcome
+from samewise.worker.compiling import compile_subject
+from samewise.worker.protocol import Compiled, Job, Limits, Subject, pack, read_outcome
 
 _IMPORT_ALLOWANCE = 10.0
 _RESTART_COST = 0.002
@@ -50,7 +53,15 @@ class Runner:
         self._fresh = self._child is None or not self._child.alive
         if self._child is None or self._fresh:
             self._child = self._sandbox.child_for(self._subject)
-        self._child.send(Job("calls", (self._subject if self._fresh else None, list(inputs), limits, seed)))
+        program = (self._subject, self._compiled) if self._fresh else None
+        self._child.send(Job("calls", (program, list(inputs), limits, seed)))
+
+    @functools.cached_property
+    def _compiled(self) -> Compiled | None:
+        """None leaves it to the child: to compile for another interpreter, or to report that it cannot."""
+        with suppress(SyntaxError), guarded_parsing():
+            return compile_subject(self._subject) if self._sandbox.is_on_own_interpreter else None
+        return None
 
     def _finish(self, inputs: Sequence[bytes], limits: Limits, seed: int) -> list[Outcome]:
         outcomes: list[Outcome] = []
@@ -66,7 +77,7 @@ class Runner:
             left = limits.total - sum(outcome.seconds for outcome in found) - _RESTART_COST
             if left <= 0 or (limits.halt and found and found[-1].kind == "timeout"):
                 break
-            limits = dataclasses.replace(limits, total=left)
+            limits = limits._replace(total=left)
             self._start(inputs[len(outcomes) :], limits, seed + len(outcomes))
         if self._child and self._child.crowded:
             self.close()

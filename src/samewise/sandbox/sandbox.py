@@ -25,6 +25,7 @@ class Sandbox:
     def __init__(self, *, confined: bool = True, python: str | None = None) -> None:
         require_supported_system()
         self._confined = confined
+        self.is_on_own_interpreter = python is None
         self._interpreter = find_interpreter(python)
         self._lock = threading.Lock()
         self._servers: dict[tuple[tuple[str, ...], str | None], ForkServer] = {}

@@ -56,6 +56,8 @@ def compile_filter() -> bytes:
         ("sendto", seccomp.Arg(4, seccomp.EQ, 0)),
     ]
     program = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    # As a tree. The kernel tries a new filter on every system call, which with a flat list slows every child.
+    program.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)
     for rule in rules:
         program.add_rule(seccomp.ALLOW, *rule)
     # Its flags are behind a pointer, out of a filter's sight. This answer makes the C library fall back to `clone`.

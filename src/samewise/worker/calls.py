@@ -1,92 +1,93 @@
-"""Runs one program on many inputs in one child, from a clean state each time."""
+"""Runs one program on many inputs in one child, from a clean state each time.
+
+Most calls take a few microseconds, so what is done around each one here is most of the cost of a search.
+"""
 
 import atexit
 import decimal
 import errno
 import os
 import random
-import threading
 import warnings
 from collections.abc import Callable
 from os import _exit
-from pickle import loads
-from time import thread_time
+from pickle import dumps, loads
 from typing import Any, NoReturn
 
 from samewise.core.outcome import Outcome
 from samewise.core.program import Interface
-from samewise.worker import watch
+from samewise.worker import threads, watch
 from samewise.worker.building import build
 from samewise.worker.child import reply
 from samewise.worker.flattening import OpaqueError, encode
-from samewise.worker.loading import Loader, is_deliberate
-from samewise.worker.protocol import FILE_LIMIT, Limits, Subject, read_outcome, write_outcome
+from samewise.worker.loading import Loader, is_deliberate, leetcode_names
+from samewise.worker.protocol import FILE_LIMIT, Compiled, Limits, Subject, write_outcome
 from samewise.worker.streams import Streams
 from samewise.worker.timing import OutOfTime, Stopwatch
 
 MAX_VALUE_SIZE = FILE_LIMIT // 4
-
 _SLOW_MODULE = 0.005
 """A module that takes longer than this to run is kept between calls: it is building tables."""
-_NONE = Outcome("value", "null")
+
+Ending = tuple[Any, str, str, str]
+"""The first fields of an `Outcome`: its kind, text, effects and detail."""
+_LOADED: Ending = ("value", "null", "", "")
 
 
 class Session:
-    def __init__(self, subject: Subject, limits: Limits) -> None:
+    def __init__(self, subject: Subject, compiled: Compiled | None, limits: Limits) -> None:
         self.subject = subject
         self.script = subject.interface.kind == "script"
-        self.loader = Loader(subject)
+        self.loader = Loader(subject, compiled)
         self.streams = Streams()
-        self.stopwatch = Stopwatch(lambda: self._leave(Outcome("timeout")))
-        self.thread_errors: list[BaseException] = []
-        self.threaded = "Thread" in subject.source
+        self.stopwatch = Stopwatch(lambda: self._leave(("timeout", "", "", "")), threaded="Thread" in subject.source)
+        self.uses_decimals = bool(subject.project) or "decimal" in subject.source or "decimal" in subject.preamble
         self.reload = False
         self.calls = 0
         self.names: dict[str, Any] = {}
-        threading.excepthook = lambda failure: self.thread_errors.append(failure.exc_value or Exception())
         os._exit = self._exit_now
         self.loader.import_ahead()
         watch.start(script=self.script)
-        self.loaded = self._guard(self._load, limits.load)
+        self.loaded = self._guard(self._load, b"", limits.load)
 
     def run(self, packed: bytes, limit: float) -> Outcome:
         if self.loaded.kind != "value":
             return self.loaded._replace(kind="crash") if self.loaded.kind == "raises" else self.loaded
-        decimal.setcontext(decimal.Context())
+        if self.uses_decimals:
+            decimal.setcontext(decimal.Context())
         if self.script:
             self.streams.reset(loads(packed)[0])
-            return self._guard(self._run_script, limit)
+            return self._guard(self._run_script, packed, limit)
         if self.streams.size():
             self.streams.reset("")
         if self.reload:
-            started = thread_time()
-            self.loaded = self._guard(self._run_module, limit + self.loaded.seconds * 2)
-            self.reload = thread_time() - started < _SLOW_MODULE
+            self.loaded = self._guard(self._run_module, b"", limit + self.loaded.seconds * 2)
+            self.reload = self.loaded.seconds < _SLOW_MODULE
             if self.loaded.kind != "value":
                 _exit(0)  # It loaded once, so the last call spoilt something. The parent starts another child.
         elif not self.calls:
-            self.reload = self.loaded.seconds < 10 * _SLOW_MODULE
+            self.reload = self.loader.keeps_state and self.loaded.seconds < 10 * _SLOW_MODULE
         self.calls += 1
-        args = loads(packed)
-        return self._guard(lambda: self._call(args, packed), limit)
+        return self._guard(self._call, (loads(packed), packed), limit)
 
-    def _load(self) -> Outcome:
-        self.loader.compile()
-        return _NONE if self.script else self._run_module()
+    def _load(self, _: object) -> Ending:
+        self.loader.prepare()
+        return _LOADED if self.script else self._run_module(_)
 
-    def _run_module(self) -> Outcome:
+    def _run_module(self, _: object) -> Ending:
         self.names = self.loader.new_module()
         self.loader.execute(self.names)
-        return _NONE
+        return _LOADED
 
-    def _call(self, args: Any, packed: bytes) -> Outcome:
+    def _call(self, given: tuple[Any, bytes]) -> Ending:
+        args, packed = given
         built = b"Record" in packed
         if built:
             try:
                 args = build(args, self.names)
             except (ValueError, TypeError, AssertionError) as refusal:
                 # The class's own checks turned it down, so this is no input at all.
-                return Outcome("skipped", detail=type(refusal).__name__)
+                return "skipped", "", "", type(refusal).__name__
         value = self.loader.call(self.names, args)
         text = encode(value)
         effects = ""
@@ -97,87 +98,87 @@ class Session:
                 effects = after
             elif value is None and self.streams.size():
                 effects = encode(self.streams.printed())
-        return Outcome("value", text, effects)
+        return "value", text, effects, ""
 
-    def _run_script(self) -> Outcome:
+    def _run_script(self, _: object) -> Ending:
         """Runs and ends the script as the interpreter would: threads, exit handlers, and then buffers."""
         atexit._clear()
+        threads.watch()
         names = self.loader.new_module()
         try:
             self.loader.execute(names)
         except SystemExit as ending:
             if ending.code:
                 raise
-        while others := [t for t in threading.enumerate() if not t.daemon and t is not threading.main_thread()]:
-            others[0].join()
-        if failures := [error for error in self.thread_errors if not isinstance(error, SystemExit)]:
-            raise failures[0]
+        threads.join()
         atexit._run_exitfuncs()
         self.streams.flush()
         names.clear()
-        return self._printed() if self.streams.size() <= MAX_VALUE_SIZE else Outcome("flood")
+        return self._printed() if self.streams.size() <= MAX_VALUE_SIZE else ("flood", "", "", "")
 
-    def _printed(self) -> Outcome:
-        return Outcome("value", encode(self.streams.printed()))
+    def _printed(self) -> Ending:
+        return "value", encode(self.streams.printed()), "", ""
 
-    def _guard(self, work: Callable[[], Outcome], limit: float) -> Outcome:
-        self.thread_errors.clear()
+    def _guard(self, work: Callable[[Any], Ending], given: object, limit: float) -> Outcome:
+        stopwatch = self.stopwatch
         watch.attempts.clear()
         try:
             try:
-                self.stopwatch.start(limit)
-                outcome = work()
+                stopwatch.start(limit)
+                kind, text, effects, detail = work(given)
             finally:
-                seconds = self.stopwatch.stop(threaded=self.threaded)
+                seconds = stopwatch.stop()
         except BaseException as error:
-            outcome = _failure(error)
-            seconds = self.stopwatch.stop(threaded=self.threaded)
+            kind, text, effects, detail = _failure(error)
+            seconds = stopwatch.stop()
         if watch.attempts:
-            outcome = Outcome("blocked", detail=watch.attempts[0])
-        elif self.stopwatch.expired:
-            outcome, seconds = Outcome("timeout"), limit
-        elif len(outcome.text) + len(outcome.effects) > MAX_VALUE_SIZE:
-            outcome = Outcome("flood")
-        return Outcome(*outcome[:4], seconds, self.loader.coverage.collect() if self.subject.coverage else 0)
+            kind, text, effects, detail = "blocked", "", "", watch.attempts[0]
+        elif stopwatch.expired:
+            kind, text, effects, detail, seconds = "timeout", "", "", "", limit
+        elif len(text) + len(effects) > MAX_VALUE_SIZE:
+            kind, text, effects, detail = "flood", "", "", ""
+        return Outcome(kind, text, effects, detail, seconds, self._covered())
+
+    def _covered(self) -> int:
+        return self.loader.coverage.collect() if self.subject.coverage else 0
 
     def _exit_now(self, status: int) -> NoReturn:
         """`os._exit`: what a script has written so far is its answer, and what it has only buffered is lost."""
         if self.script and status == 0 and not watch.attempts and not self.stopwatch.expired:
             self._leave(self._printed())
-        self._leave(Outcome("crash", detail=f"exits with status {status}"))
+        self._leave(("crash", "", "", f"exits with status {status}"))
 
-    def _leave(self, outcome: Outcome) -> NoReturn:
-        covered = self.loader.coverage.collect() if self.subject.coverage else 0
-        reply(write_outcome(outcome._replace(seconds=self.stopwatch.stop(threaded=True), covered=covered)))
+    def _leave(self, ending: Ending) -> NoReturn:
+        reply(write_outcome(Outcome(*ending, self.stopwatch.stop(), self._covered())))
         _exit(0)
 
 
-def _failure(error: BaseException) -> Outcome:
+def _failure(error: BaseException) -> Ending:
     if isinstance(error, OutOfTime):
-        return Outcome("timeout")
+        return "timeout", "", "", ""
     if isinstance(error, MemoryError):
-        return Outcome("memory")
+        return "memory", "", "", ""
     if isinstance(error, OpaqueError):
-        return Outcome("opaque", detail=str(error))
+        return "opaque", "", "", str(error)
     name = "".join(filter(str.isprintable, type(error).__name__[:80]))
     # Only plain arguments are shown, since `str(error)` could run the program's code outside its time limit.
     detail = " ".join(part[:200] for part in error.args[:3] if type(part) is str)
     if isinstance(error, OSError) and not is_deliberate(error):
         if error.errno == errno.EFBIG:
-            return Outcome("flood")
+            return "flood", "", "", ""
         if isinstance(error, PermissionError):
-            return Outcome("blocked", detail=detail)
-    return Outcome("raises" if is_deliberate(error) else "crash", name, detail=detail)
+            return "blocked", "", "", detail
+    return "raises" if is_deliberate(error) else "crash", name, "", detail
 
 
 _session: Session | None = None
 
 
-def serve(subject: Subject | None, inputs: list[bytes], limits: Limits, seed: int) -> None:
-    """The first job brings the subject, and is first answered with an empty line once that has loaded."""
+def serve(program: tuple[Subject, Compiled | None] | None, inputs: list[bytes], limits: Limits, seed: int) -> None:
+    """The first job brings the program, and is first answered with an empty line once that has loaded."""
     global _session
-    if subject is not None:
-        _session = Session(subject, limits)
+    if program is not None:
+        _session = Session(*program, limits)
         reply("")
     assert _session is not None
     random.seed(seed)
@@ -186,7 +187,7 @@ def serve(subject: Subject | None, inputs: list[bytes], limits: Limits, seed: in
         outcome = _session.run(packed, limits.call)
         line = write_outcome(outcome)
         reply(line)
-        if threading.active_count() > 1 or outcome.kind == "memory":
+        if threads.are_left() or outcome.kind == "memory":
             _exit(0)  # What is left over would disturb the next call.
         spent += outcome.seconds
         written += len(line)
@@ -197,12 +198,12 @@ def serve(subject: Subject | None, inputs: list[bytes], limits: Limits, seed: in
 def warm_up() -> None:
     """Runs our own side of a call in the server, so that children inherit its caches and do not each fill them."""
     warnings.simplefilter("ignore")
-    source = "def f(x):\n    return [(x, {1: x}) for _ in 'ab' if x > 0]"
-    for kind in ("method", "function"):
-        loader = Loader(Subject(source=source, interface=Interface(kind, "f"), coverage="conditions"))
-        loader.import_ahead()
-        loader.compile()
+    leetcode_names()
+    source = "from typing import *\ndef f(x: List[int]):\n    return [(x, {1: x}) for _ in 'ab' if x > 0]"
+    loader = Loader(Subject(source=source, interface=Interface("function", "f"), coverage="conditions"))
+    loader.prepare()
     for _ in range(10):
+        loads(dumps(loader.subject))
         names = loader.new_module()
         loader.execute(names)
-        read_outcome(write_outcome(Outcome("value", encode(loader.call(names, (1,))))))
+        write_outcome(Outcome("value", encode(loader.call(names, (1,)))))

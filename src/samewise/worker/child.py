@@ -26,14 +26,14 @@ def live(files: list[int], confine: Callable[[], None]) -> NoReturn:
         _keep_only([*files, os.open(os.devnull, os.O_RDWR)])
         jobs = open(CHANNEL, "rb", closefd=False)  # noqa: SIM115
         job: Job = pickle.load(jobs)
-        importlib.import_module(f"samewise.worker.{job.module}")
+        serve = importlib.import_module(f"samewise.worker.{job.module}").serve
     except BaseException as error:
         write(files[0], f"!{type(error).__name__}: {error}".encode())
         _exit(1)
     try:
         write(CHANNEL, CONFINED)
         while True:
-            importlib.import_module(f"samewise.worker.{job.module}").serve(*job.arguments)
+            serve(*job.arguments)
             write(CHANNEL, DONE)
             job = pickle.load(jobs)
     finally:

@@ -6,29 +6,41 @@ A probe costs far less than tracing, and sees inside a line: both sides of `a an
 import ast
 from typing import Any
 
-PROBE = "__samewise_probe__"
+_TAKE, _PROBE = "__samewise_take__", "__samewise_probe__"
 _MAX_CONDITIONS, _MAX_LINES = 2000, 16_000
 
 
 class Coverage:
+    """What the probes of a running program have seen."""
+
     def __init__(self) -> None:
         self.conditions = 0
-        self.taken: set[int] = set()
-
-    def probe(self, bit: int, value: Any) -> Any:
-        if value is True:
-            self.taken.add(bit)
-        elif value is False:
-            self.taken.add(bit + 1)
-        return value
+        self._taken: set[int] = set()
+        self.names = {_TAKE: self._taken.add, _PROBE: self._probe}
 
     def collect(self) -> int:
         """The ways taken since the last collection, under a top bit that tells how many ways there are."""
         mask = 1 << 2 * self.conditions
-        for bit in self.taken:
+        for bit in self._taken:
             mask |= 1 << bit
-        self.taken.clear()
+        self._taken.clear()
         return mask
+
+    def _probe(self, bit: int, value: Any) -> Any:
+        if value is True:
+            self._taken.add(bit)
+        elif value is False:
+            self._taken.add(bit + 1)
+        return value
+
+
+class Probes:
+    """Rewrites a syntax tree in place."""
+
+    def __init__(self) -> None:
+        self.conditions = 0
+        self.stores_attributes = False
+        """On anything but `self`, as in `f.calls += 1`. `instrument` notes this on its way, which saves a walk."""
 
     def mark_lines(self, tree: ast.AST) -> None:
         """Instead of conditions, records the line of each statement that is run."""
@@ -38,8 +50,7 @@ class Coverage:
                 return [statement]
             if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
                 return [statement]
-            mark = ast.Call(ast.Name(PROBE, ast.Load()), [ast.Constant(statement.lineno), ast.Constant(True)], [])
-            return [ast.fix_missing_locations(ast.copy_location(ast.Expr(mark), statement)), statement]
+            return [ast.Expr(_call(_TAKE, statement.lineno, statement), **_place(statement)), statement]
 
         for node in list(ast.walk(tree)):
             for field in ("body", "orelse", "finalbody"):
@@ -49,29 +60,43 @@ class Coverage:
     def instrument(self, node: ast.AST) -> None:
         for field in node._fields:
             value = getattr(node, field, None)
-            is_test = field in ("test", "ifs") and not isinstance(node, ast.Assert)
-            if isinstance(value, list):
-                value[:] = [self._visit(item, is_test) if isinstance(item, ast.AST) else item for item in value]
+            if type(value) is list:
+                if value:
+                    is_test = field == "ifs"
+                    value[:] = [self._visit(item, is_test) if isinstance(item, ast.AST) else item for item in value]
             elif isinstance(value, ast.AST) and value._fields:
-                setattr(node, field, self._visit(value, is_test))
+                setattr(node, field, self._visit(value, field == "test" and type(node) is not ast.Assert))
 
     def _visit(self, node: Any, is_test: bool) -> Any:
-        if isinstance(node, ast.Name | ast.Constant) and not (is_test and isinstance(node, ast.Name)):
+        kind = type(node)
+        if kind is ast.Constant or (kind is ast.Name and not is_test):
             return node
-        if isinstance(node, ast.Compare) and isinstance(node.left, ast.Name) and node.left.id == "__name__":
+        if kind is ast.Compare and getattr(node.left, "id", None) == "__name__":
             return node
-        if is_test and isinstance(node, ast.BoolOp):
+        if is_test and kind is ast.BoolOp:
             node.values = [self._visit(value, True) for value in node.values]
             return node
-        if is_test and isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        if is_test and kind is ast.UnaryOp and type(node.op) is ast.Not:
             node.operand = self._visit(node.operand, True)
             return node
+        if kind is ast.Attribute and type(node.ctx) is not ast.Load and getattr(node.value, "id", None) != "self":
+            self.stores_attributes = True
         self.instrument(node)
-        if not (is_test or isinstance(node, ast.Compare)) or self.conditions >= _MAX_CONDITIONS:
+        if not (is_test or kind is ast.Compare) or self.conditions >= _MAX_CONDITIONS:
             return node
-        place: dict[str, Any] = {"lineno": node.lineno, "col_offset": 0}
-        # Only a test is forced to a bool: elsewhere a comparison may give an array.
-        value = ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not(), node, **place), **place) if is_test else node
-        bit = ast.Constant(2 * self.conditions, **place)
+        bit = 2 * self.conditions
         self.conditions += 1
-        return ast.Call(ast.Name(PROBE, ast.Load(), **place), [bit, value], [], **place)
+        if not is_test:  # Its value is kept as it is, since a comparison may give an array.
+            return _call(_PROBE, bit, node, node)
+        # `not take(bit) if test else take(bit + 1)` is as true as the test, and calls no function written in Python.
+        true = ast.UnaryOp(ast.Not(), _call(_TAKE, bit, node), **_place(node))
+        return ast.IfExp(node, true, _call(_TAKE, bit + 1, node), **_place(node))
+
+
+def _call(name: str, bit: int, at: ast.stmt | ast.expr, *more: ast.expr) -> ast.Call:
+    place = _place(at)
+    return ast.Call(ast.Name(name, ast.Load(), **place), [ast.Constant(bit, **place), *more], [], **place)
+
+
+def _place(node: ast.stmt | ast.expr) -> dict[str, Any]:
+    return {"lineno": node.lineno, "col_offset": 0}

@@ -52,7 +52,10 @@ class Flattened:
 
 
 def encode(value: Any) -> str:
-    return _dumps(flatten(value, {}))
+    kind = type(value)
+    if kind is bool:
+        return "true" if value else "false"
+    return str(value) if kind is int and value.bit_length() < 64 else _dumps(flatten(value, {}))
 
 
 def flatten(value: Any, above: dict[int, int]) -> Any:

@@ -31,7 +31,7 @@ def serve(subject: Subject, annotations: list[str]) -> None:
     Streams()
     loader = Loader(subject)
     loader.import_ahead()
-    loader.compile()
+    loader.prepare()
     loader.execute(names := loader.new_module())
     for annotation in annotations:
         spelt = annotation

@@ -1,41 +1,51 @@
-"""Compiles a program once, and gives it a fresh module as often as asked."""
+"""Gives a program a fresh module as often as asked, and calls its entry point."""
 
-import ast
 import contextlib
 import dis
+import functools
 import importlib
+import marshal
 import re
 import sys
 import types
 from collections.abc import Callable
+from io import TextIOBase
 from typing import Any
 
 from samewise.core.nodes import ListNode, TreeNode
 from samewise.core.program import Args
-from samewise.worker.coverage import PROBE, Coverage
+from samewise.worker.compiling import FILENAME, compile_subject
+from samewise.worker.coverage import Coverage
 from samewise.worker.flattening import MAX_DRAINED, Flattened, flatten
-from samewise.worker.protocol import Subject
-
-FILENAME = "<program>"
+from samewise.worker.protocol import Compiled, Subject
 
 # What LeetCode runs before a solution. `builtins` comes after the others so that `pow` and `open` stay Python's own.
 _LEETCODE_MODULES = (
     "string re datetime collections heapq bisect copy math random statistics itertools functools operator io sys json"
 )
+_LEETCODE_DEPTH = 550_000
 LEETCODE_PREAMBLE = (
     "".join(f"from {name} import *\n" for name in [*_LEETCODE_MODULES.split(), "builtins", "typing"])
-    + f"import {_LEETCODE_MODULES.replace(' ', ', ')}\nsys.setrecursionlimit(550_000)\n"
+    + f"import {_LEETCODE_MODULES.replace(' ', ', ')}\nsys.setrecursionlimit({_LEETCODE_DEPTH})\n"
 )
-_LEETCODE = compile(LEETCODE_PREAMBLE, "<leetcode>", "exec")
-_IMPORT = re.compile(r"^[ \t]*(?:from|import)[ \t]+([\w.]+)", re.MULTILINE)
+_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _RAISE = dis.opmap["RAISE_VARARGS"]
 _OWN_FRAMES = 20
+_ASYNCHRONOUS = (types.CoroutineType, types.AsyncGeneratorType)
 _MODULE_IDENTITY = ("__package__", "__path__", "__spec__", "__file__")
 
 
+@functools.cache
+def leetcode_names() -> dict[str, Any]:
+    names: dict[str, Any] = {}
+    exec(LEETCODE_PREAMBLE, names)
+    return names
+
+
 class Loader:
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: Subject, compiled: Compiled | None = None) -> None:
         self.subject = subject
+        self._compiled = compiled
         self.coverage = Coverage()
         self._name = "__main__" if subject.interface.kind == "script" else subject.module or "solution"
         parameters = subject.interface.parameters
@@ -44,34 +54,37 @@ class Loader:
     def import_ahead(self) -> None:
         """Imports what the program names, so that the time of that is not charged to its first call."""
         source = f"{self.subject.preamble}\n{self.subject.source}"
-        for name in _IMPORT.findall(source) + ["asyncio"] * ("async " in source) + [self.subject.module or "sys"]:
+        named = [
+            part.split()[0]
+            for one, many in _IMPORT.findall(source)
+            for part in (one or many).split(",")
+            if part.strip()
+        ]
+        for name in named + ["asyncio"] * ("async " in source) + [self.subject.module or "sys"]:
             if name not in sys.modules:
                 with contextlib.suppress(Exception):  # The program's own import will raise it again.
                     importlib.import_module(name)
 
-    def compile(self) -> None:
+    def prepare(self) -> None:
+        """Compiles, unless the parent has, and makes the names that every module starts with."""
         subject = self.subject
-        source: Any = subject.source
-        if subject.coverage:
-            with contextlib.suppress(RecursionError):
-                tree = ast.parse(subject.source, FILENAME)
-                (self.coverage.mark_lines if subject.coverage == "lines" else self.coverage.instrument)(tree)
-                source = tree
-        self._code = compile(source, FILENAME, "exec", dont_inherit=True)
-        self._given: dict[str, Any] = {"__name__": self._name, "__file__": "solution.py", PROBE: self.coverage.probe}
+        code, preamble, self.coverage.conditions, self.keeps_state = self._compiled or compile_subject(subject)
+        self._code = marshal.loads(code)
+        self._given: dict[str, Any] = {"__name__": self._name, "__file__": "solution.py", **self.coverage.names}
         if subject.module and (original := sys.modules.get(subject.module)):
             self._given |= {name: vars(original)[name] for name in _MODULE_IDENTITY if name in vars(original)}
         elif subject.module:
             self._given["__package__"] = subject.module.rpartition(".")[0]
         if "Node" in subject.source or subject.interface.kind == "method":
             self._given |= {"ListNode": ListNode, "TreeNode": TreeNode}
-        sys.setrecursionlimit(1000 + _OWN_FRAMES)
         if subject.interface.kind == "method":
-            exec(_LEETCODE, self._given)
-        if subject.preamble:
-            exec(compile(subject.preamble, "<preamble>", "exec", dont_inherit=True), self._given)
+            self._given |= leetcode_names()
+        sys.setrecursionlimit(_LEETCODE_DEPTH if subject.interface.kind == "method" else 1000 + _OWN_FRAMES)
+        exec(marshal.loads(preamble), self._given)
         self._recursion_limit = sys.getrecursionlimit()
-        self._streams = [name for name in ("stdin", "stdout", "stderr") if self._given.get(name) is getattr(sys, name)]
+        self._streams = [
+            name for name in ("stdin", "stdout", "stderr") if isinstance(self._given.get(name), TextIOBase)
+        ]
 
     def new_module(self) -> dict[str, Any]:
         """The names that a program starts with, in a real module: dataclasses and pickle look it up."""
@@ -130,7 +143,7 @@ def is_deliberate(error: BaseException) -> bool:
 
 
 def awaited(value: Any) -> Any:
-    if not isinstance(value, types.CoroutineType | types.AsyncGeneratorType):
+    if not isinstance(value, _ASYNCHRONOUS):
         return value
     import asyncio
 

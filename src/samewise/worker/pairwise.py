@@ -32,7 +32,7 @@ def serve(first: Subject, second: Subject, seconds: float) -> None:
 def _function(subject: Subject) -> Callable[..., Any]:
     loader = Loader(subject)
     loader.import_ahead()
-    loader.compile()
+    loader.prepare()
     names = loader.new_module()
     if subject.interface.kind != "script":
         loader.execute(names)

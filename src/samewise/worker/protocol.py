@@ -10,7 +10,7 @@ import math
 import pickle
 import struct
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from samewise.core.outcome import Outcome, OutcomeKind
 from samewise.core.program import Args, Interface
@@ -58,8 +58,17 @@ class Subject:
     """Report changes to the arguments even when the function returns a value."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Limits:
+class Compiled(NamedTuple):
+    """The code is marshalled, and so is only for the version of Python that made it."""
+
+    code: bytes
+    preamble: bytes
+    conditions: int
+    keeps_state: bool
+    """One call may leave something behind for the next, so the module is run anew for each."""
+
+
+class Limits(NamedTuple):
     """CPU seconds, so that a busy machine changes nothing."""
 
     call: float
@@ -71,9 +80,8 @@ class Limits:
     """Skip the inputs that remain after the first timeout."""
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
-    """Asks the child to call `samewise.worker.<module>.serve(*arguments)`."""
+class Job(NamedTuple):
+    """Asks the child to call `samewise.worker.<module>.serve(*arguments)`. All its jobs are for one module."""
 
     module: str
     arguments: tuple[Any, ...] = ()

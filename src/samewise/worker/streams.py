@@ -1,8 +1,9 @@
 """Real stdin and stdout, fresh for each input, so that every way of reading and printing works."""
 
+import io
 import os
 import sys
-from os import dup2, fstat, ftruncate, lseek, pread, pwrite
+from os import dup2, ftruncate, lseek, pread, pwrite
 from typing import IO, Any
 
 from samewise.worker.child import NOWHERE, STDIN, STDOUT
@@ -23,7 +24,7 @@ class Streams:
             lseek(file, 0, os.SEEK_SET)
             dup2(file, number)
         self.opened = [
-            open(number, mode, encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
+            open(number, mode, io.DEFAULT_BUFFER_SIZE, encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
             for number, mode in enumerate("rww")
         ]
         sys.stdin, sys.stdout, sys.stderr = self.opened
@@ -38,7 +39,7 @@ class Streams:
 
     def size(self) -> int:
         self.flush()
-        return fstat(STDOUT).st_size
+        return lseek(STDOUT, 0, os.SEEK_END)
 
     def printed(self) -> str:
-        return pread(STDOUT, fstat(STDOUT).st_size, 0).decode("utf-8", "replace")
+        return pread(STDOUT, lseek(STDOUT, 0, os.SEEK_END), 0).decode("utf-8", "replace")

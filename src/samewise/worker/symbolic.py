@@ -30,7 +30,7 @@ class _Search:
         self.puzzle = puzzle
         self.loaders = [Loader(subject) for subject in puzzle.subjects]
         for loader in self.loaders:
-            loader.compile()
+            loader.prepare()
         self.requires: dict[str, Any] = {}
         exec(f"{puzzle.subjects[0].preamble}\n{puzzle.requires or ''}", self.requires)
         self.is_exact = not puzzle.domain.relations

@@ -14,24 +14,25 @@ class OutOfTime(BaseException):
 
 
 class Stopwatch:
-    def __init__(self, give_up: Callable[[], None]) -> None:
+    def __init__(self, give_up: Callable[[], None], *, threaded: bool) -> None:
         """`give_up` is called when a program swallows `OutOfTime` and goes on. It must not return."""
         self._give_up = give_up
         self._running = self.expired = False
-        self._limit = self._slept = self._started = self._process_started = 0.0
+        self._limit = self._slept = self._started = 0.0
+        # While a timer runs, the clock of the whole process moves only at the kernel's ticks.
+        self._clock = process_time if threaded else thread_time
         signal.signal(signal.SIGPROF, self._expire)
         time.sleep = self._sleep  # type: ignore[assignment]
 
     def start(self, limit: float) -> None:
         self._limit, self._slept, self.expired, self._running = limit, 0.0, False, True
-        self._started, self._process_started = thread_time(), process_time()
+        self._started = self._clock()
         setitimer(ITIMER_PROF, limit, _GRACE + limit / 2)
 
-    def stop(self, *, threaded: bool = False) -> float:
+    def stop(self) -> float:
         self._running = False
         setitimer(ITIMER_PROF, 0)
-        # While a timer runs, the clock of the whole process moves only at the kernel's ticks.
-        return self._slept + (process_time() - self._process_started if threaded else thread_time() - self._started)
+        return self._slept + max(self._clock() - self._started, 0)
 
     def _expire(self, *_: object) -> None:
         if not self._running:

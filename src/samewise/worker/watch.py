@@ -44,7 +44,7 @@ def start(*, script: bool) -> None:
         return not (path + "/").startswith(roots) and (not script or os.path.exists(path))  # noqa: PTH110
 
     def notice(event: str, arguments: tuple[Any, ...]) -> None:
-        if event not in _WATCHED or _is_importing():
+        if event not in _WATCHED or (event == "open" and type(arguments[0]) is int) or _is_importing():
             return
         if event in _EVENTS:
             attempts.append(_EVENTS[event])
