@@ -1,5 +1,7 @@
+import signal
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 
 import pytest
@@ -41,6 +43,21 @@ def test_replies_paid_for_before_a_failure_are_kept_and_empty_ones_are_not(serve
         load_model("openai:m", base_url=server.url, concurrency=1).sample(asked)
     replies = load_model("openai:m", base_url=server.url, concurrency=1).sample(asked)
     assert [(reply.text, reply.cached) for reply in replies] == [("paid", True), ("b", False), ("c", False)]
+
+
+def test_a_reply_is_kept_as_it_arrives_so_that_ctrl_c_loses_none(serve):
+    def respond(call):
+        if call.body["seed"] == 1:
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            interrupted.wait(30)
+        return seeded(call)
+
+    interrupted = threading.Event()
+    model = load_model("openai:m", base_url=serve(respond).url, concurrency=1)
+    with pytest.raises(KeyboardInterrupt):
+        model.sample([Request(PROMPT, 0), Request(PROMPT, 1)])
+    interrupted.set()
+    assert model.sample([Request(PROMPT, 0)])[0].cached
 
 
 WRITER = """

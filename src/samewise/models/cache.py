@@ -3,7 +3,7 @@
 import hashlib
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,8 @@ from pathlib import Path
 import msgspec
 
 from samewise.core.errors import InputError
-from samewise.models.protocol import Decoding, Model, PartlyAnsweredError, Prompt, Reply, Request
+from samewise.models.concurrency import side_by_side
+from samewise.models.protocol import Decoding, Model, Prompt, Reply, Request
 
 CACHE_FORMAT = 1
 _SECONDS_TO_WAIT_FOR_A_WRITER = 60
@@ -25,8 +26,12 @@ def default_cache_folder() -> Path:
 class CachedModel:
     """A model that is asked only what it has not answered before. Several processes may share the folder."""
 
-    def __init__(self, model: Model, folder: Path) -> None:
-        self._model = model
+    def __init__(self, model: Model, folder: Path, *, concurrency: int | None = None) -> None:
+        """With a `concurrency`, each reply is asked for alone and kept at once, so that a failure or Ctrl-C loses none.
+
+        Without, the model gets all requests together, as one that computes them in a batch must.
+        """
+        self._model, self._concurrency = model, concurrency
         self._file = folder / f"replies-v{CACHE_FORMAT}.sqlite"
         self.name, self.identity, self.chat = model.name, model.identity, model.chat
         self.surely_random = model.surely_random
@@ -39,13 +44,8 @@ class CachedModel:
     def sample(self, requests: Sequence[Request]) -> list[Reply]:
         replies = self._read(requests)
         missing = [request for request in dict.fromkeys(requests) if request not in replies]
-        if missing:
-            try:
-                fresh = dict(zip(missing, self._model.sample(missing), strict=True))
-            except PartlyAnsweredError as error:
-                self._write(error.replies)
-                raise
-            self._write(fresh)
+        parts = [[request] for request in missing] if self._concurrency else [missing] * bool(missing)
+        for fresh in side_by_side(self._fetch, parts, self._concurrency or 1):
             replies |= fresh
         return [replies[request] for request in requests]
 
@@ -60,11 +60,13 @@ class CachedModel:
                 for (stored,) in database.execute("SELECT reply FROM replies WHERE key = ?", (self._key(request),))
             }
 
-    def _write(self, replies: Mapping[Request, Reply]) -> None:
+    def _fetch(self, requests: Sequence[Request]) -> dict[Request, Reply]:
+        replies = dict(zip(requests, self._model.sample(requests), strict=True))
         # An empty reply is often a server's passing fault, and deserves another try in the next run.
         rows = [(self._key(request), msgspec.json.encode(reply)) for request, reply in replies.items() if reply.text]
         with self._database() as database:
             database.executemany("INSERT OR IGNORE INTO replies VALUES (?, ?)", rows)
+        return replies
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from multiprocessing.pool import ThreadPool
 from typing import TypeVar
 
-from samewise.core.errors import InputError, ModelError
-from samewise.models.protocol import PartlyAnsweredError, Reply, Request
+from samewise.core.errors import InputError
 
 _Item = TypeVar("_Item")
 _Answer = TypeVar("_Answer")
@@ -18,26 +17,22 @@ def checked_concurrency(limit: int) -> int:
 
 
 def side_by_side(function: Callable[[_Item], _Answer], items: Sequence[_Item], limit: int) -> list[_Answer]:
+    """After a failure no more calls start, but those in flight are waited for, since they are paid for."""
     if min(len(items), limit) <= 1:
         return [function(item) for item in items]
-    # Unlike an executor's threads, this pool's do not keep Ctrl-C waiting for a slow server.
-    with ThreadPool(min(len(items), limit)) as pool:
-        return pool.map(function, items, chunksize=1)
+    answers: dict[int, _Answer] = {}
+    failures: list[Exception] = []
 
-
-def answer_all(send: Callable[[Request], Reply], requests: Sequence[Request], limit: int) -> list[Reply]:
-    """After a failure nothing more is sent, but what is in flight is waited for, since it is paid for."""
-    replies: dict[Request, Reply] = {}
-    failures: list[ModelError] = []
-
-    def attempt(request: Request) -> None:
+    def attempt(place: int) -> None:
         try:
             if not failures:
-                replies[request] = send(request)
-        except ModelError as error:
+                answers[place] = function(items[place])
+        except Exception as error:
             failures.append(error)
 
-    side_by_side(attempt, requests, limit)
+    # Unlike an executor's threads, this pool's do not keep Ctrl-C waiting for a slow server.
+    with ThreadPool(min(len(items), limit)) as pool:
+        pool.map(attempt, range(len(items)), chunksize=1)
     if failures:
-        raise PartlyAnsweredError(str(failures[0]), replies) from failures[0]
-    return [replies[request] for request in requests]
+        raise failures[0]
+    return [answers[place] for place in range(len(items))]

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 
 from samewise.core.errors import ModelError
-from samewise.models.concurrency import answer_all, checked_concurrency
+from samewise.models.concurrency import checked_concurrency, side_by_side
 from samewise.models.protocol import Decoding, Prompt, Reply, Request
 
 
@@ -26,7 +26,7 @@ class FunctionModel:
         return True
 
     def sample(self, requests: Sequence[Request]) -> list[Reply]:
-        return answer_all(self._call, requests, self._concurrency)
+        return side_by_side(self._call, requests, self._concurrency)
 
     def _call(self, request: Request) -> Reply:
         try:

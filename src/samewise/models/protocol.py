@@ -1,11 +1,11 @@
 """What samewise asks of a language model, whoever provides it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, runtime_checkable
 
-from samewise.core.errors import InputError, ModelError
+from samewise.core.errors import InputError
 
 DEFAULT_MODEL = "hf:Qwen/Qwen2.5-Coder-1.5B-Instruct"
 DEFAULT_CONCURRENCY = 8
@@ -85,14 +85,6 @@ class Reply:
     other_tokens: int = 0
     """Generated and paid for, but counted in no `n_tokens`, such as hidden reasoning."""
     cached: bool = False
-
-
-class PartlyAnsweredError(ModelError):
-    """A request failed. `replies` holds those that were paid for all the same, so that they can be kept."""
-
-    def __init__(self, message: str, replies: Mapping[Request, Reply] | None = None) -> None:
-        super().__init__(message)
-        self.replies = replies or {}
 
 
 @runtime_checkable

@@ -9,8 +9,8 @@ from samewise.core.errors import ModelError
 from samewise.core.problem import Problem
 from samewise.models.concurrency import side_by_side
 from samewise.models.protocol import Decoding, Model, Prompt, Reply
-from samewise.sampling.drawing import draw_after, requests_for
-from samewise.sampling.prompts import Demonstration, build_prompt, instruct
+from samewise.sampling.drawing import requests_for
+from samewise.sampling.prompts import FENCE, Demonstration, build_prompt, instruct
 
 _PROBE = "Make up one short, odd sentence about anything at all, and put it in double quotes."
 
@@ -71,10 +71,12 @@ class Panel:
         votes = self._votes()
         seconds = {}
         for place, model in enumerate(self._models):
-            own = [reply for author, reply in votes if author == place]
-            replies = draw_after(
-                own, problem, model, self._decoding, seed=self._seed + place, demonstrations=self._demonstrations
-            )
+            requests = []
+            for number, reply in enumerate(reply for author, reply in votes if author == place):
+                code = reply.text.split(FENCE, 1)[-1].split("\n```", 1)[0]
+                prompt = build_prompt(problem, model, self._decoding, self._demonstrations, earlier=code)
+                requests += requests_for(prompt, [number], self._decoding, self._seed + place)
+            replies = model.sample(requests)
             self.bought += replies
             seconds[place] = iter(replies)
         return [next(seconds[place]) for place, _ in votes]
@@ -84,7 +86,8 @@ class Panel:
         try:
             return self._sample(0, instruct(self._models[0], instruction, lead, stop), [0], self._seed)[0].text
         except ModelError as error:
-            _log.warning("going on without the model's own inputs: %s", error)
+            # Quoted, since it holds the server's words, and a terminal may obey them.
+            _log.warning("going on without the model's own inputs: %r", str(error))
             return ""
 
     def _take_turns(self, prompts: Sequence[Prompt], count: int) -> dict[int, list[int]]:

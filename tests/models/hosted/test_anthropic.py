@@ -4,7 +4,7 @@ from samewise.core.errors import ModelError
 from samewise.core.problem import Problem
 from samewise.models.loading import load_model
 from samewise.models.protocol import Decoding
-from samewise.sampling.drawing import draw
+from tests.models.drawing import draw
 from tests.models.servers import message
 
 

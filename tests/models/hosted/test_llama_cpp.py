@@ -7,7 +7,7 @@ from samewise.core.errors import ModelError
 from samewise.core.problem import Problem
 from samewise.models.loading import load_model
 from samewise.models.protocol import Decoding
-from samewise.sampling.drawing import draw
+from tests.models.drawing import draw
 
 ADD = Problem(prompt="Add two numbers.", entry_point="add", starter_code="def add(a, b):")
 

@@ -6,7 +6,7 @@ from samewise.core.errors import ModelError
 from samewise.core.problem import Problem
 from samewise.models.loading import load_model
 from samewise.models.protocol import Decoding
-from samewise.sampling.drawing import draw
+from tests.models.drawing import draw
 from tests.models.servers import complaint, completion, seeded
 
 PROBLEM = Problem(prompt="Add two numbers.", entry_point="add", starter_code="def add(a, b):\n")
@@ -45,6 +45,17 @@ def test_a_model_that_rejects_nearly_everything_is_asked_without_it_from_then_on
     server.calls.clear()
     draw(PROBLEM, model, 2, decoding)
     assert [set(call.body) for call in server.calls] == [{"model", "messages", "seed", "max_completion_tokens"}] * 2
+
+
+@pytest.mark.parametrize("chat", [True, False])
+def test_a_complaint_that_only_names_parameters_costs_later_requests_none_of_them(serve, chat):
+    server = serve(lambda call: complaint(f"'max_tokens' or 'max_completion_tokens' is too large for {call.body}"))
+    model = load_model("openai:m", base_url=server.url, cache=False, chat=chat)
+    with pytest.raises(ModelError, match="too large"):
+        draw(PROBLEM, model, 1, Decoding(max_tokens=50))
+    server.respond = seeded
+    draw(PROBLEM, model, 1, Decoding(max_tokens=50))
+    assert server.calls[-1].body == server.calls[0].body
 
 
 def test_calls_run_side_by_side_up_to_the_limit(serve):

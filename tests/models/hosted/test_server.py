@@ -8,7 +8,7 @@ import pytest
 from samewise.core.errors import InputError, ModelError
 from samewise.core.problem import Problem
 from samewise.models.loading import load_model, load_models
-from samewise.sampling.drawing import draw
+from tests.models.drawing import draw
 from tests.models.servers import complaint, completion, message
 
 KEY = "made-up-key-0123456789"

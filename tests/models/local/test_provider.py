@@ -10,7 +10,7 @@ from samewise.core.errors import ModelError
 from samewise.core.problem import Problem
 from samewise.models.loading import load_model
 from samewise.models.protocol import Decoding, Prompt, Request
-from samewise.sampling.drawing import draw
+from tests.models.drawing import draw
 
 WORDS = ["<end>", *(f"w{number}" for number in range(11))]
 SIZES = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import anthropic
 import msgspec
 
-from samewise.models.concurrency import answer_all
+from samewise.models.concurrency import side_by_side
 from samewise.models.hosted.server import Server
 from samewise.models.protocol import Decoding, Prompt, Reply, Request
 
@@ -53,7 +53,7 @@ class AnthropicModel:
         return True
 
     def sample(self, requests: Sequence[Request]) -> list[Reply]:
-        return answer_all(self._send, requests, self.server.concurrency)
+        return side_by_side(self._send, requests, self.server.concurrency)
 
     def _send(self, request: Request) -> Reply:
         message = self.server.post(

@@ -2,13 +2,14 @@
 
 import logging
 import re
+import threading
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
 import openai
 
-from samewise.models.concurrency import answer_all
+from samewise.models.concurrency import side_by_side
 from samewise.models.ending import reply_end
 from samewise.models.hosted.completions import Choice, Completion, Logprobs, Usage, real_logprobs
 from samewise.models.hosted.server import RejectedError, Server
@@ -31,7 +32,8 @@ class OpenAIModel:
         self.identity = f"{self.name} {self.server.url}"
         self.chat = chat
         self._model = model
-        self._unsupported: set[str] = set()
+        self._unsupported: frozenset[str] = frozenset()
+        self._learning = threading.Lock()
 
     def fits(self, prompt: Prompt, decoding: Decoding) -> bool:
         return True
@@ -39,18 +41,21 @@ class OpenAIModel:
     def sample(self, requests: Sequence[Request]) -> list[Reply]:
         # One call a sample, never `n`: newer models reject it, Ollama and OpenRouter ignore it, and llama.cpp
         # rejects it above its slots and can abort on it when the prompt is too long.
-        return answer_all(self._send, requests, self.server.concurrency)
+        return side_by_side(self._send, requests, self.server.concurrency)
 
     def _send(self, request: Request) -> Reply:
         client = self.server.client
         create = (client.chat.completions if self.chat else client.completions).with_raw_response.create
+        unsupported = set(self._unsupported)
         while True:
-            options = self._options(request)
+            options = self._options(request, unsupported)
             try:
                 completion = self.server.post(create, Completion, **self._input(request.prompt), extra_body=options)
                 break
             except RejectedError as error:
-                self._give_up(_blamed(error, options))
+                unsupported.add(_blamed(error, options, chat=self.chat))
+        # Only now is it known that these were the trouble. A complaint may also just quote the request.
+        self._give_up(unsupported)
         if not completion.choices:
             raise self.server.failure("sent no reply, and no reason")
         reply, usage = self._reply(completion.choices[0], request.prompt), completion.usage or Usage()
@@ -63,7 +68,7 @@ class OpenAIModel:
             return {"model": self._model, "messages": [asdict(message) for message in prompt.messages]}
         return {"model": self._model, "prompt": prompt.text + prompt.lead}
 
-    def _options(self, request: Request) -> dict[str, Any]:
+    def _options(self, request: Request, unsupported: set[str]) -> dict[str, Any]:
         options = {**asdict(request.decoding), "seed": request.seed}
         if self.chat:
             options["logprobs"] = True
@@ -71,14 +76,15 @@ class OpenAIModel:
             # Left to itself, this endpoint stops after 16 tokens.
             options["max_tokens"] = request.decoding.max_tokens or DEFAULT_MAX_TOKENS
             options |= {"logprobs": 1, "stop": list(request.prompt.stop) or None}
-        if "max_tokens" in self._unsupported:
+        if "max_tokens" in unsupported:
             options["max_completion_tokens"] = options["max_tokens"]
-        return {name: value for name, value in options.items() if value is not None and name not in self._unsupported}
+        return {name: value for name, value in options.items() if value is not None and name not in unsupported}
 
-    def _give_up(self, parameter: str) -> None:
-        if parameter in ("temperature", "top_p", "top_k") and parameter not in self._unsupported:
-            _log.warning("%s does not take this %s, so its own is used", self.name, parameter)
-        self._unsupported.add(parameter)
+    def _give_up(self, parameters: set[str]) -> None:
+        with self._learning:
+            for name in sorted((parameters - self._unsupported) & {"temperature", "top_p", "top_k"}):
+                _log.warning("%s does not take this %s, so its own is used", self.name, name)
+            self._unsupported |= parameters
 
     def _reply(self, choice: Choice, prompt: Prompt) -> Reply:
         if choice.error or choice.finish_reason == "error":
@@ -100,10 +106,11 @@ class OpenAIModel:
         )
 
 
-def _blamed(error: RejectedError, sent: dict[str, Any]) -> str:
+def _blamed(error: RejectedError, sent: dict[str, Any], *, chat: bool) -> str:
     """The parameter to do without. Raises the error if that cannot help."""
     words = set(re.findall(r"\w+", error.complaint.lower()))
-    if "max_tokens" in words & sent.keys() and words & {"max_completion_tokens", "unsupported", "supported"}:
+    is_renamed = chat and words & {"max_completion_tokens", "unsupported", "supported"}
+    if is_renamed and "max_tokens" in words & sent.keys():
         return "max_tokens"
     for name in _DISPENSABLE:
         if name in words and name in sent:

@@ -182,7 +182,7 @@ class LocalModel:
     def _explaining_failure(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, ValueError, RuntimeError, AssertionError) as error:
+        except (OSError, ValueError, RuntimeError, AssertionError, ImportError) as error:
             raise ModelError(f"{self.name} could not be run: {error}") from error
 
 
