@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from samewise.api.check import check as check
     from samewise.api.check import judge as judge
     from samewise.api.diff import diff as diff
+    from samewise.api.revisions import RevisionResult as RevisionResult
     from samewise.api.revisions import diff_git as diff_git
     from samewise.api.solve import solve as solve
     from samewise.api.solved import SolveResult as SolveResult
@@ -33,6 +34,7 @@ _HOMES = {
     "load_model": "models.loading",
     "Query": "api.asking",
     "SolveResult": "api.solved",
+    "RevisionResult": "api.revisions",
     "InputError": "core.errors",
     "ModelError": "core.errors",
     "SamewiseError": "core.errors",

@@ -106,6 +106,19 @@ def test_mutual_information_tells_a_copying_model_from_a_firm_one():
     assert len(firm.samples) == 4
 
 
+def test_an_answer_that_is_not_text_is_not_taken_for_no_answer():
+    with pytest.raises(InputError, match="as text"):
+        run(model_of(RIGHT, WRONG), n=2, ask=lambda _: 0)
+
+
+def test_a_server_s_words_cannot_steer_the_terminal(serve, caplog):  # noqa: F811
+    def respond(call):
+        return (418, "\x1b[2Jgone") if "Do not solve" in call.prompt else completion(f"{RIGHT} # {call.body['seed']}")
+
+    assert run("openai:m", base_url=serve(respond).url).verdict == "accept"
+    assert r"\x1b[2Jgone" in caplog.text
+
+
 def test_demonstrations_reach_the_prompt(tmp_path):
     (tmp_path / "pool.jsonl").write_text(
         '{"prompt": "Give the negated value of n.", "code": "def negate(n): return -n"}'
@@ -119,6 +132,11 @@ def test_demonstrations_reach_the_prompt(tmp_path):
     ("options", "words"),
     [
         ({"n": 0}, "number of samples"),
+        ({"n": 2.5}, "whole number"),
+        ({"requires": "n >"}, "not a Python expression"),
+        ({"compare": "a =="}, "not a Python expression"),
+        ({"project": "absent"}, "not a folder"),
+        ({"demos": [("a task", "its code")]}, "pool"),
         ({"prompt": " \n"}, "empty"),
         ({"prompt": "x" * 10**6}, "limit"),
         ({"entry_point": "size", "starter_code": "def size(n):", "examples": ["size(1) is big"]}, "example"),

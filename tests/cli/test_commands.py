@@ -87,6 +87,11 @@ def test_files_give_the_same_result_however_they_were_saved(samewise, folder):
     assert samewise(*command) == clean
 
 
+def test_a_file_that_is_named_twice_does_not_vouch_for_itself(samewise):
+    status, out, _ = samewise("check", "wrong.py", "./wrong.py", "--min-confidence", "0", "--json", *QUICK)
+    assert (status, json.loads(out)["files"]) == (1, ["wrong.py"])
+
+
 def test_diff(samewise):
     status, out, _ = samewise("diff", "wrong.py", "replies/1.py", *QUICK)
     assert status == 1
@@ -133,6 +138,8 @@ def test_batch_agrees_with_check_and_resumes(samewise, folder):
         ("check wrong.py --min-confidence 90", "from 0 to 1"),
         ("check wrong.py --example 'top([1]'", "cannot read the example"),
         ("check wrong.py --calibration wrong.py", "wrong.py"),
+        ("check wrong.py --emit-tests wrong.py/test_top.py", "not a folder that you may write in"),
+        ("mcp --project absent", "absent is not a folder"),
         ("check two.py", "f, g"),
         ("diff wrong.py replies", "Is a directory"),
         ("batch prompt.txt -o wrong.py", "not a result"),
@@ -164,6 +171,37 @@ def test_a_closed_pipe_is_no_verdict():
     done = subprocess.run([sys.executable, "-m", "samewise", "--version"], stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (done.returncode, done.stderr) == (2, b"")
+
+
+def test_tests_are_emitted_even_if_nobody_reads_the_verdict(folder):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-um", "samewise", "check", "replies", "--emit-tests", "test_top.py", *QUICK]
+    subprocess.run(command, stdout=writing, stderr=subprocess.DEVNULL)
+    os.close(writing)
+    assert "def test_" in (folder / "test_top.py").read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "status"), [("check - wrong.py <&-", 2), ("diff wrong.py wrong.py >&-", 0), ("check absent.py 2>&-", 2)]
+)
+def test_a_stream_that_is_closed_from_the_start_is_like_an_empty_one(folder, line, status):
+    command = f"exec {shlex.quote(sys.executable)} -m samewise {line} --effort quick"
+    done = subprocess.run(command, shell=True, capture_output=True, timeout=60)
+    assert (done.returncode, done.stdout) == (status, b"")
+
+
+def test_no_command_s_help_imports_anything_heavy():
+    program = """if True:
+        import contextlib, sys
+        from samewise.cli.main import COMMANDS, main
+        for name in COMMANDS:
+            with contextlib.suppress(SystemExit):
+                main([name, "--help"])
+        print(*sys.modules, file=sys.stderr)"""
+    done = process("-c", program)
+    assert done.stdout.count("usage: samewise") == len(COMMANDS)
+    assert not {*done.stderr.split()} & {"rich", "numpy", "torch", "mcp", "samewise.api.check"}
 
 
 @pytest.mark.parametrize("argv", [["--help"], ["check", "-", "wrong.py", "--json", *QUICK]])

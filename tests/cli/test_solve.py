@@ -70,6 +70,20 @@ def test_mistakes_cost_nothing(server, capsys, arguments, words):
     assert not server.calls
 
 
+def test_a_missing_file_is_not_taken_for_the_task_and_no_file_is_put_at_risk(server, tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "task.py").write_text(PROMPT)
+    (tmp_path / "half_program.py").write_text("mine")
+    for arguments, words in [
+        (["./my second task.md"], "No such file"),
+        (["task.py", "--emit-tests", "task.py", "--overwrite"], "one of the inputs"),
+        (["task.py", "--emit-tests", "test_half.py"], "half_program.py exists"),
+    ]:
+        assert main(["solve", *arguments, *server.options]) == 2
+        assert words in capsys.readouterr().err
+    assert not server.calls
+
+
 def test_at_a_terminal_the_user_is_asked(server):
     server.programs = [DOWN, UP]
     ours, theirs = pty.openpty()

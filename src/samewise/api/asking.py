@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from samewise.api.arguments import require
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem, Sample
 from samewise.core.program import Interface
@@ -38,6 +39,7 @@ class Query:
 
         Raises InputError if it cannot be read.
         """
+        require(str, "it as text, such as '[1, 2]' or 'raises ValueError'", output=output)
         return _example(self.input, output, self.interface)
 
 
@@ -46,6 +48,7 @@ def next_query(result: Result, skip: Collection[str] = ()) -> Query | None:
 
     Inputs in `skip` are passed over. None if there is nothing to ask.
     """
+    require(Result, "a result of check or solve", result=result)
     if (interface := _interface_of(result)) is None:
         return None
     queries = [*_splitting(result, interface), *(_confirming(each, result, interface) for each in result.questions)]

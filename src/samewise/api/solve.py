@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
-from samewise.api.arguments import as_problem
+from samewise.api.arguments import Options, as_problem, as_settings, require
 from samewise.api.solved import SolveResult
 from samewise.api.solver import Ask, Plan, Solver
-from samewise.core.settings import Options, Settings
+from samewise.core.errors import InputError
 from samewise.demonstrations.protocol import Selector
 from samewise.models.loading import ModelLike, load_models
 from samewise.models.protocol import DEFAULT_MODEL, DEFAULT_TEMPERATURE, Decoding
@@ -44,7 +44,10 @@ def solve(
     `model` is anything that `load_model` takes, or a list of such for one vote. To solve many problems with a local
     model, load it once and pass that. `ask` is called with a `Query` for as long as the verdict is to abstain.
     """
-    settings = Settings(**options)
+    settings = as_settings(options)
+    require(int, "a whole number", n=n)
+    require(int | None, "a whole number", top_k=top_k, max_tokens=max_tokens)
+    require(int | float, "a number", temperature=temperature, top_p=top_p or 1)
     plan = Plan(
         n=n,
         decoding=Decoding(temperature=temperature, top_k=top_k, top_p=top_p, max_tokens=max_tokens),
@@ -57,6 +60,8 @@ def solve(
         from samewise.demonstrations.selectors import load_selector
 
         demos = load_selector(demos, seed=settings.seed)
+    elif demos is not None and not hasattr(demos, "select"):
+        raise InputError(f"demos is of type {type(demos).__name__}; give a pool's file, a learnt folder or a selector")
     several = model if isinstance(model, Sequence) and not isinstance(model, str) else [model]
     models = load_models(several, base_url=base_url, api_key=api_key, cache=cache)
     return Solver(models, plan, settings, demos).solve(problem, ask)

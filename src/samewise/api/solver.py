@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
 
 from samewise.api.asking import Query, next_query
-from samewise.api.check import judge
+from samewise.api.check import study
+from samewise.api.results import Findings
 from samewise.api.solved import SolveResult, count_tokens
+from samewise.behaviour.referee import expression_as_function
 from samewise.core.errors import InputError
 from samewise.core.limits import MAX_SAMPLES
 from samewise.core.problem import Problem, Sample
-from samewise.core.program import Args
+from samewise.core.program import Args, Interface
 from samewise.core.result import Result
 from samewise.core.settings import Settings
 from samewise.demonstrations.protocol import Selector
@@ -60,7 +62,13 @@ class Solver:
         if not 1 <= len(self.models) <= self.plan.n:
             raise InputError(f"there are {len(self.models)} models; give at least one, and no more than samples (-n)")
 
-    def solve(self, problem: Problem, ask: Ask | None = None, progress: Progress = lambda message: None) -> SolveResult:
+    def solve(self, problem: Problem, ask: Ask | None = None) -> SolveResult:
+        return self.study(problem, ask)[0]
+
+    def study(
+        self, problem: Problem, ask: Ask | None = None, progress: Progress = lambda message: None
+    ) -> tuple[SolveResult, Findings | None]:
+        """The result, and the runs behind it."""
         # Whatever would stop the judging should do so before any sample is paid for.
         _check(problem)
         shared_sandbox(self.settings).child().close()
@@ -71,17 +79,17 @@ class Solver:
             asked.append(query.input)
             if (output := ask(query)) is None:
                 break
-            if output:
+            if output != "":
                 result = attempt.learn(query.example(output))
-        return attempt.report(result)
+        return attempt.report(result), attempt.findings
 
     def complete(self, problem: Problem) -> Result:
         """Judges the problem's own samples, if it brings any."""
-        return self.judge(problem) if problem.samples else self.solve(problem)
+        return self.judge(problem)[0] if problem.samples else self.solve(problem)
 
-    def judge(self, problem: Problem, extra_inputs: Sequence[Args] = ()) -> Result:
+    def judge(self, problem: Problem, extra_inputs: Sequence[Args] = ()) -> tuple[Result, Findings | None]:
         with self.judges:
-            return judge(problem, self.settings, extra_inputs=extra_inputs)
+            return study(problem, self.settings, extra_inputs)
 
 
 class _Attempt:
@@ -95,6 +103,8 @@ class _Attempt:
         self._budget = self._plan.n
         self._proposed: tuple[Args, ...] | None = None if self._plan.propose_inputs else ()
         self._answers: list[str] = []
+        self.findings: Findings | None = None
+        """The runs behind the latest verdict."""
 
     def settle(self) -> Result:
         self._draw(self._first_draw)
@@ -141,14 +151,15 @@ class _Attempt:
             if interface and sum(not program.flaw for program in programs) > 1:
                 self._progress("asking for inputs to try")
                 self._proposed = propose_inputs(self._panel, self._problem, interface, self._settings)
-        result = _with_faults_named(self._judge(replies), replies)
+        result, self.findings = self._judge(replies)
+        result = _with_faults_named(result, replies)
         if len(replies) > 1 or not (unvarying := self._panel.unvarying):
             return result
         cause = "At this temperature, top-k or top-p," if self._plan.decoding.greedy else "Even to an open question,"
         reason = f"{cause} {unvarying[0]} gives the same reply every time, so its agreeing with itself shows nothing."
         return replace(result, verdict="abstain", reason=reason)
 
-    def _judge(self, replies: Sequence[Reply]) -> Result:
+    def _judge(self, replies: Sequence[Reply]) -> tuple[Result, Findings | None]:
         return self._solver.judge(self._with(replies), self._proposed or ())
 
     def _with(self, replies: Sequence[Reply]) -> Problem:
@@ -159,7 +170,7 @@ class _Attempt:
         """The second round has seen the first, so it is clustered with it but never votes."""
         half = len(self._panel.replies)
         replies = [*self._panel.replies, *self._panel.draw_second_round(self._problem)]
-        clusters = [sample.cluster for sample in self._judge(replies).samples]
+        clusters = [sample.cluster for sample in self._judge(replies)[0].samples]
         raw = [reply.logprob for reply in replies if reply.logprob is not None and reply.n_tokens]
         if len(raw) < len(replies):
             return mutual_information(clusters[:half], clusters[half:]), None
@@ -173,6 +184,9 @@ class _Attempt:
 def _check(problem: Problem) -> None:
     if not (problem.prompt.strip() or problem.starter_code.strip()):
         raise InputError("the prompt is empty; say what the program must do")
+    for name, expression in (("requires", problem.requires), ("compare", problem.compare)):
+        if expression is not None:
+            expression_as_function(name, expression, Interface("script"))
     interface, _ = extract(replace(problem, samples=(Sample(problem.starter_code),)))
     if interface and interface.parameters:
         for example in problem.examples:
@@ -190,7 +204,7 @@ def _fault(reply: Reply) -> str | None:
 
 
 def _with_faults_named(result: Result, replies: Sequence[Reply]) -> Result:
-    samples = (replace(s, detail=_fault(reply) or s.detail) for s, reply in zip(result.samples, replies, strict=True))
     faults = list(map(_fault, replies))
+    samples = (replace(each, detail=fault or each.detail) for each, fault in zip(result.samples, faults, strict=True))
     reason = f"No reply can be used: in the first case, {faults[0]}." if all(faults) else result.reason
     return replace(result, samples=tuple(samples), reason=reason)

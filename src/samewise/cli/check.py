@@ -23,12 +23,12 @@ def run(args: argparse.Namespace) -> int:
     from samewise.api.check import study
     from samewise.cli.views import present
 
-    others = [args.prompt, args.starter, args.preamble]
-    files = program_files(args.files, besides=[*others, *emitted_files(args)])
-    check_emit_options(args, [*files, *others])
+    files = program_files(args.files, besides=[args.prompt, args.starter, args.preamble, *emitted_files(args)])
+    check_emit_options(args, files)
     problem = options.problem_from(args, tuple(Sample(read_program(file)) for file in files))
     result, findings = study(problem, settings)
-    status = present(result, args, files)
-    if args.emit_tests:
-        emit_tests(args, result, findings, files)
-    return status
+    try:
+        return present(result, args, files)
+    finally:  # Also when the reader of the output has gone.
+        if args.emit_tests:
+            emit_tests(args, result, findings, files)

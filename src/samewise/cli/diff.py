@@ -30,17 +30,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from samewise.api.diff import compare_pair
-    from samewise.cli.views import present_diff
-
     if args.git is not None:
         return _run_git(args)
     if args.staged or args.partial:
         raise InputError("--staged and --partial are for --git, which is not given")
     if len(args.files) != 2:
         raise InputError(f"give two programs, A and B, not {len(args.files)}; or --git REV (see samewise diff --help)")
+    settings = options.start_sandbox(args)
+    from samewise.api.diff import compare_pair
+    from samewise.cli.views import present_diff
+
     problem = options.problem_from(args, tuple(Sample(read_program(file)) for file in args.files))
-    return present_diff(compare_pair(problem, options.settings_from(args)), args, args.files)
+    return present_diff(compare_pair(problem, settings), args, args.files)
 
 
 def _run_git(args: argparse.Namespace) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from samewise.cli.files import STDIN, read_program
+from samewise.cli.files import STDIN, read_program, require_writable
 from samewise.cli.terminal import tell
 from samewise.core.errors import InputError
 
@@ -22,15 +22,16 @@ def add_emit_options(parser: argparse.ArgumentParser) -> None:
     add("--overwrite", action="store_true", help="let --emit-tests replace files that exist")
 
 
-def check_emit_options(args: argparse.Namespace, inputs: Sequence[str | None] = ()) -> None:
-    """Before the work, so that it is not lost."""
+def check_emit_options(args: argparse.Namespace, files: Sequence[str], *, with_program: bool = False) -> None:
+    """Before the work, so that it is not lost. `with_program`: it is known that the program will need a file."""
     if args.emit_tests is None:
         if args.overwrite:
             raise InputError("--overwrite is for --emit-tests, which is not given")
         return
     if args.emit_tests.suffix != ".py":
         raise InputError(f"--emit-tests is {args.emit_tests}; pytest needs a name such as test_solution.py")
-    _require_free(args.emit_tests, args.overwrite, inputs)
+    for name in emitted_files(args)[: 1 + with_program]:
+        _require_free(Path(name), args, files)
 
 
 def emitted_files(args: argparse.Namespace) -> list[str]:
@@ -39,9 +40,7 @@ def emitted_files(args: argparse.Namespace) -> list[str]:
     return [str(target), str(target.parent / f"{target.stem.removeprefix('test_')}_program.py")] if target else []
 
 
-def emit_tests(
-    args: argparse.Namespace, result: "Result", findings: "Findings | None", files: Sequence[str] = ()
-) -> None:
+def emit_tests(args: argparse.Namespace, result: "Result", findings: "Findings | None", files: Sequence[str]) -> None:
     """`files` hold the samples."""
     from samewise.api.pinning import write_tests
     from samewise.core.files import write_whole
@@ -55,9 +54,9 @@ def emit_tests(
     folder = target.resolve().parent
     project = args.project and os.path.relpath(Path(args.project).resolve(), folder)
     tests = write_tests(result, findings, os.path.relpath(program.resolve(), folder), project)
-    _require_free(target, args.overwrite)
+    _require_free(target, args, files)
     if not is_ready:
-        _require_free(program, args.overwrite, [*files, args.starter, args.preamble])
+        _require_free(program, args, files)
         write_whole(program, f"{result.code.rstrip()}\n".encode())
     write_whole(target, tests.text.encode())
     tell(f"wrote {target}, which tests {program}; marked CONFIRM: {tests.disputed} of {tests.count}")
@@ -65,11 +64,13 @@ def emit_tests(
         tell(f"no test is sure to fail on cluster {', '.join(map(str, tests.passing_clusters))}")
 
 
-def _require_free(path: Path, overwrite: bool, inputs: Sequence[str | None] = ()) -> None:
-    if path.is_dir() or any(each and Path(each).resolve() == path.resolve() for each in inputs):
+def _require_free(path: Path, args: argparse.Namespace, files: Sequence[str]) -> None:
+    inputs = [*files, args.prompt, args.starter, args.preamble]
+    if path.is_dir() or any(each and os.path.realpath(each) == os.path.realpath(path) for each in inputs):
         raise InputError(f"{path} is a folder or one of the inputs; give --emit-tests another name")
-    if os.path.lexists(path) and not overwrite:
+    if os.path.lexists(path) and not args.overwrite:
         raise InputError(f"{path} exists; give --emit-tests another name, or add --overwrite")
+    require_writable(path)
 
 
 def _runs_as_it_is(file: str | Path, code: str, *, script: bool) -> bool:

@@ -1,5 +1,6 @@
 """Reading the files that are named on the command line."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -36,22 +37,35 @@ def read_program(name: str | Path) -> str:
     return read_text(name, "the program", MAX_SAMPLE_CHARACTERS)
 
 
+def require_writable(path: Path) -> None:
+    """For a file that is yet to be made, perhaps with its folders."""
+    folder = next(each for each in path.absolute().parents if each.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
+        raise InputError(f"{path} cannot be written: {folder} is not a folder that you may write in")
+
+
 def program_files(names: Sequence[str], besides: Iterable[str | None] = ()) -> list[str]:
-    """The names, with each folder replaced by its programs. `besides` are files there that play another part."""
-    others = {Path(name).resolve() for name in besides if name}
-    files = [file for name in names for file in (_in_folder(Path(name), others) if Path(name).is_dir() else [name])]
+    """The names, with each folder replaced by its programs. `besides` are files there that play another part.
+
+    A file that is named twice counts once, since it would vouch for itself.
+    """
+    others = {os.path.realpath(name) for name in besides if name}
+    files: dict[str, str] = {}
+    for name in names:
+        for file in _in_folder(Path(name), others) if Path(name).is_dir() else [name]:
+            files.setdefault(os.path.realpath(file), file)
     if len(files) > MAX_SAMPLES:
         raise InputError(f"there are {len(files):,} programs; the limit is {MAX_SAMPLES:,}")
-    return files
+    return list(files.values())
 
 
-def _in_folder(folder: Path, others: set[Path]) -> list[str]:
+def _in_folder(folder: Path, others: set[str]) -> list[str]:
     """Its Python files or, if it has none, its saved replies. `2.py` comes before `10.py`."""
     files = [
         path
         for path in folder.iterdir()
         if path.is_file() and path.name[0] != "." and path.name.lower() not in _NEVER_SAMPLES
-        if path.resolve() not in others
+        if os.path.realpath(path) not in others
     ]
     for suffixes in (_PROGRAM_SUFFIXES, _REPLY_SUFFIXES):
         if found := [str(path) for path in files if path.suffix.lower() in suffixes]:

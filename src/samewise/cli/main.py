@@ -37,6 +37,7 @@ class Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """No failure may end in status 1, which a script would take for a verdict."""
+    _fill_closed_streams()
     try:
         status = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
@@ -97,6 +98,13 @@ def _without_command(argv: Sequence[str]) -> int:
 
     print(f"samewise {version('samewise')}")
     return 0
+
+
+def _fill_closed_streams() -> None:
+    """Otherwise the next file or socket to be opened would take the number of one, and be read or written as it."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
 
 
 def _abandon_unwritable_output() -> None:

@@ -31,7 +31,13 @@ def add_model_options(
     add("--base-url", metavar="URL", help="the server of the openai: models or, if there are none, the anthropic: ones")
     add("--api-key-env", metavar="NAME", help="the environment variable that holds that server's key")
     add("--completions", action="store_true", help="prompt it as a base model, with text to continue")
-    add("--temperature", type=float, default=DEFAULT_TEMPERATURE, metavar="T", help="(default: %(default)s)")
+    add(
+        "--temperature",
+        type=float,
+        default=DEFAULT_TEMPERATURE,
+        metavar="T",
+        help="how freely to draw (default: %(default)s)",
+    )
     add("--top-k", type=int, metavar="K", help="draw from the K likeliest tokens (default: the provider's)")
     add("--top-p", type=float, metavar="P", help="draw from the likeliest tokens that add up to P")
     add("--max-tokens", type=int, metavar="N", help="the longest reply (default: the provider's)")
@@ -53,7 +59,7 @@ def add_solver_options(parser: argparse.ArgumentParser, *, required: bool = Fals
     add = parser.add_argument_group("what to buy").add_argument
     add("--no-early-stopping", action="store_true", help="draw all N samples, however clear the verdict")
     add("--no-proposed-inputs", action="store_true", help="do not ask the model for inputs to try")
-    add("--mutual-information", action="store_true", help="also measure this, which takes N samples and N more")
+    add("--mutual-information", action="store_true", help="measure it too, with N samples and N more")
     add_demo_options(parser)
 
 

@@ -2,8 +2,9 @@
 
 import argparse
 from pathlib import Path
-from typing import get_args
+from typing import cast, get_args
 
+from samewise.api.arguments import Options, as_settings
 from samewise.cli.files import read_text
 from samewise.cli.terminal import tell
 from samewise.core.problem import Problem, Sample
@@ -15,7 +16,7 @@ def add_problem_options(parser: argparse.ArgumentParser, *, prompt: bool = True)
     group = parser.add_argument_group("the problem")
     if prompt:
         group.add_argument("--prompt", metavar="FILE", help="the task's statement (- for standard input)")
-    group.add_argument("--entry", metavar="NAME", help="the function, or method of Solution, to call (default: found)")
+    group.add_argument("--entry", metavar="NAME", help="the function, class or method to call (default: found)")
     group.add_argument(
         "--example",
         action="append",
@@ -44,7 +45,7 @@ def add_settings_options(parser: argparse.ArgumentParser, *, verdict: bool = Tru
         "--time-limit",
         type=float,
         metavar="SECONDS",
-        help="CPU time allowed at the largest legal input (default: the statement's, if it gives one)",
+        help="CPU time allowed at the largest legal input (default: the statement's, or 5)",
     )
     if verdict:
         group.add_argument(
@@ -89,23 +90,9 @@ def problem_from(args: argparse.Namespace, samples: tuple[Sample, ...] = (), *, 
 
 
 def settings_from(args: argparse.Namespace) -> Settings:
-    calibration = None
-    if getattr(args, "calibration", None):
-        from samewise.scoring.calibration_file import load
-
-        calibration = load(args.calibration)
     if args.unsafe_no_sandbox:
         tell("samewise: warning: the programs run with no sandbox, and can do anything that you can")
-    return Settings(
-        effort=args.effort,
-        seed=args.seed,
-        time_limit=args.time_limit,
-        min_confidence=getattr(args, "min_confidence", None),
-        calibration=calibration,
-        python=_absolute(args.python) if args.python and Path(args.python).exists() else args.python,
-        project=args.project and _absolute(args.project),
-        unsafe_no_sandbox=args.unsafe_no_sandbox,
-    )
+    return as_settings(cast(Options, {name: getattr(args, name, None) for name in Options.__annotations__}))
 
 
 def start_sandbox(args: argparse.Namespace) -> Settings:
@@ -114,8 +101,3 @@ def start_sandbox(args: argparse.Namespace) -> Settings:
 
     shared_sandbox(settings := settings_from(args)).warm()
     return settings
-
-
-def _absolute(path: str) -> str:
-    """Links are kept, since a virtual environment's interpreter is one."""
-    return str(Path(path).absolute())

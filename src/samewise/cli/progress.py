@@ -1,14 +1,12 @@
-"""How a batch is going, on stderr: a bar on a terminal, and now and then a line in a log."""
+"""How a batch is going, and how it went, on stderr."""
 
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from samewise.batch.run import Tally
+from samewise.cli.stages import out_of, stage_progress
 from samewise.cli.terminal import tell
-
-SECONDS_BETWEEN_LINES = 10
 
 
 @contextmanager
@@ -17,52 +15,20 @@ def batch_progress() -> Iterator[Callable[[Tally], None]]:
     latest: list[Tally] = []
     start = time.monotonic()
     try:
-        with _bar() if sys.stderr.isatty() else _log() as draw:
+        with stage_progress(single=True) as draw:
 
             def progress(tally: Tally) -> None:
                 latest[:] = [tally]
-                draw(tally)
+                draw(_verdicts(tally), tally.done, tally.total)
 
             yield progress
     finally:
         for tally in latest:
             resumed = f", {tally.resumed:,} of them from before" if tally.resumed else ""
-            tell(f"{_count(tally)} done in {time.monotonic() - start:.1f} s{resumed}: {_verdicts(tally)}")
+            seconds = time.monotonic() - start
+            tell(f"{out_of(tally.done, tally.total)} done in {seconds:.1f} s{resumed}: {_verdicts(tally)}")
             if tally.first_error:
                 tell(f"first error: {tally.first_error}")
-
-
-@contextmanager
-def _bar() -> Iterator[Callable[[Tally], None]]:
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    columns = (BarColumn(bar_width=24), MofNCompleteColumn(), TimeRemainingColumn(), "{task.description}")
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-
-        def draw(tally: Tally) -> None:
-            if not bar.task_ids:  # Made here, so that resumed results do not count toward the speed.
-                bar.add_task("", total=tally.total, completed=tally.done)
-            bar.update(bar.task_ids[0], completed=tally.done, description=_verdicts(tally))
-
-        yield draw
-
-
-@contextmanager
-def _log() -> Iterator[Callable[[Tally], None]]:
-    last = time.monotonic()
-
-    def draw(tally: Tally) -> None:
-        nonlocal last
-        if time.monotonic() - last >= SECONDS_BETWEEN_LINES:
-            last = time.monotonic()
-            tell(f"{_count(tally)}: {_verdicts(tally)}")
-
-    yield draw
-
-
-def _count(tally: Tally) -> str:
-    return f"{tally.done:,}" if tally.total is None else f"{tally.done:,} of {tally.total:,}"
 
 
 def _verdicts(tally: Tally) -> str:

@@ -37,7 +37,7 @@ def present_revisions(result: RevisionResult, args: argparse.Namespace) -> int:
     if args.json:
         print_json(result)
     elif result.result == "unchanged":
-        show([["No function or class that existed before has changed."]])
+        show([["No function or class that is in use has changed. Test files count only if they are named."]])
     else:
         show([[], [f"{counts['differs']:,} differing, {alike:,} alike, {counts['not_compared']:,} not compared."]])
     if result.result != "incomplete" or (args.partial and alike):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from samewise.cli import options
 from samewise.cli.emitting import add_emit_options, check_emit_options, emit_tests
-from samewise.cli.files import STDIN, read_text
+from samewise.cli.files import STDIN, read_text, require_writable
 from samewise.cli.model_options import add_solver_options, solver_from
 from samewise.cli.terminal import Line, show, tell
 from samewise.core.errors import InputError
@@ -34,34 +34,38 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    settings = options.start_sandbox(args)
     from samewise.cli.dialogue import ask_at_terminal
     from samewise.cli.views import present
 
     problem = options.problem_from(args, prompt=_statement(args.prompt))
-    if args.output and (os.path.lexists(args.output) or not args.output.parent.is_dir()):
-        raise InputError(f"-o {args.output} must name a new file in a folder that exists")
-    check_emit_options(args, [args.output and str(args.output), args.starter, args.preamble])
-    solver = solver_from(args, options.settings_from(args))
+    output: Path | None = args.output
+    if output:
+        if os.path.lexists(output) or not output.parent.is_dir():
+            raise InputError(f"-o {output} must name a new file in a folder that exists")
+        require_writable(output)
+    saved = [str(output)] if output else []
+    check_emit_options(args, saved, with_program=not output)
     interactive = all(map(os.isatty, (0, 2))) and not (args.no_ask or args.json or args.prompt == STDIN)
     progress = tell if sys.stderr.isatty() else lambda message: None
-    result = solver.solve(problem, ask_at_terminal if interactive else None, progress)
-    status = present(result, args)
-    if not args.json:
-        show(_closing_lines(result))
-    if args.output and result.verdict == "accept" and result.code:
-        with args.output.open("x", encoding="utf-8") as file:
-            file.write(result.code.rstrip("\n") + "\n")
-    if args.emit_tests:
-        from samewise.api.pinning import study_again
-
-        saved = [str(args.output)] * len(result.samples) if args.output else []
-        emit_tests(args, result, study_again(problem, solver.settings, result), saved)
-    return status
+    result, findings = solver_from(args, settings).study(problem, ask_at_terminal if interactive else None, progress)
+    try:
+        status = present(result, args)
+        show(() if args.json else _closing_lines(result))
+        return status
+    finally:  # Also when the reader of the output has gone.
+        if output and result.verdict == "accept" and result.code:
+            with output.open("x", encoding="utf-8") as file:
+                file.write(result.code.rstrip("\n") + "\n")
+        if args.emit_tests:
+            emit_tests(args, result, findings, saved * len(result.samples))
 
 
 def _statement(given: str) -> str:
-    typed = len(given.split()) >= _FEWEST_WORDS and not os.path.exists(given)  # noqa: PTH110  Path raises on a long name.
-    return given if typed else read_text(given, "the prompt")
+    """The name of a file that is missing must not be sent to a model as a task."""
+    # Unlike pathlib's, these functions do not raise on a long name.
+    is_path = os.path.exists(given) or os.path.isdir(os.path.dirname(given))  # noqa: PTH110, PTH112, PTH120
+    return read_text(given, "the prompt") if is_path or len(given.split()) < _FEWEST_WORDS else given
 
 
 def _closing_lines(result: "SolveResult") -> Iterator[Line]:

@@ -135,3 +135,14 @@ def test_hostile_text_adds_no_statement(outcomes):
 def test_a_program_that_answers_at_random_is_not_pinned():
     with pytest.raises(InputError, match="different answers"):
         emitted(functions("x: int", "return random.random()", above="import random\n"))
+
+
+def test_the_tests_find_a_project_s_modules_under_src_as_the_sandbox_does(tmp_path):
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/rates.py").write_text("RATE = 3\n")
+    (tmp_path / "program.py").write_text(source := "from rates import RATE\ndef f(x: int): return x * RATE\n")
+    result, findings = study(Problem(samples=(Sample(source),) * 2), Settings(effort="quick", project=str(tmp_path)))
+    (tmp_path / "test_it.py").write_text(write_tests(result, findings, "program.py", ".").text)
+    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, env=environment, capture_output=True)
+    assert done.returncode == 0, done.stdout

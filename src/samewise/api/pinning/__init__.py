@@ -1,18 +1,12 @@
 """A pytest file that pins what the chosen program does, and that the other clusters fail."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from samewise.api.check import study_programs
 from samewise.api.pinning.choosing import Pin, choose_pins
 from samewise.api.pinning.module import Setup, write_module
 from samewise.api.results import Findings
-from samewise.api.solved import SolveResult
 from samewise.core.errors import InputError
-from samewise.core.problem import Problem, Sample
 from samewise.core.result import Result
-from samewise.core.settings import Settings
-from samewise.inputs.examples import read_calls
-from samewise.sampling.extraction import extract
 
 
 @dataclass(frozen=True)
@@ -36,16 +30,3 @@ def write_tests(result: Result, findings: Findings, program_file: str, project: 
     text = write_module(Setup(investigation, chosen, program_file, project), pins)
     clusters = sorted({result.samples[each.samples[0]].cluster for each in passing})
     return Tests(text, len(pins), sum(map(Pin.is_disputed, pins)), tuple(clusters))
-
-
-def study_again(problem: Problem, settings: Settings, result: SolveResult) -> Findings | None:
-    """`solve` keeps no runs. The inputs that split its samples are tried again, since the model may have given them."""
-    pairs = zip(result.replies, result.samples, strict=True)
-    samples = tuple(Sample("" if sample.status == "invalid" else reply.text) for reply, sample in pairs)
-    problem = replace(problem, samples=samples, examples=(*problem.examples, *result.answers))
-    interface, programs = extract(problem)
-    if interface is None:
-        return None
-    texts = [each.input for each in result.differences]
-    inputs = [(text,) for text in texts] if interface.kind == "script" else read_calls("\n".join(texts), interface)
-    return study_programs(problem, settings, interface, programs, inputs)

@@ -92,6 +92,7 @@ def _constants(setup: Setup, writer: Writer) -> Iterator[str]:
     yield f"PROGRAM = pathlib.Path(os.environ.get('SAMEWISE_PROGRAM') or HERE / {setup.program_file!r})"
     if setup.project:
         yield f"PROJECT = HERE / {setup.project!r}"
+        yield "FOLDERS = [str(PROJECT / 'src'), str(PROJECT)]"
     if setup.preamble:
         yield "PREAMBLE = ("
         yield from (f"    {part!r}" for part in _pieces(setup.preamble))
@@ -114,7 +115,7 @@ def _fixture(setup: Setup, writer: Writer, seconds: int) -> Iterator[str]:
     yield "    module.__file__ = str(PROGRAM)"
     yield "    monkeypatch.setitem(sys.modules, 'solution', module)"
     if setup.project:
-        yield "    monkeypatch.syspath_prepend(PROJECT)"
+        yield "    monkeypatch.setattr(sys, 'path', FOLDERS + sys.path)"
     for name in (LINKED_LIST, BINARY_TREE):
         if name in setup.chosen.program.source + str(setup.investigation.task.interface):
             writer.helpers.add(name)
@@ -135,7 +136,7 @@ def _fixture(setup: Setup, writer: Writer, seconds: int) -> Iterator[str]:
 def _runner(setup: Setup, writer: Writer, seconds: int) -> Iterator[str]:
     writer.modules |= {"subprocess", "sys"}
     start = "'-c', PREAMBLE + '\\n' + PROGRAM.read_text('utf-8-sig')" if setup.preamble else "PROGRAM"
-    path = ", 'PYTHONPATH': str(PROJECT)" if setup.project else ""
+    path = ", 'PYTHONPATH': os.pathsep.join(FOLDERS)" if setup.project else ""
     yield "def run(stdin):"
     yield f"    env = os.environ | {{'PYTHONHASHSEED': '0', 'PYTHONUTF8': '1'{path}}}"
     yield f"    options = dict(env=env, capture_output=True, encoding='utf-8', check=True, timeout={10 * seconds})"
