@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from samewise import diff_git
 from samewise.cli.main import main
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
@@ -70,7 +71,8 @@ def repository(tmp_path, monkeypatch, capsys):
 
 
 def test_a_faithful_rewrite_passes_and_a_slip_is_shown(repository):
-    assert repository.diff("--git", "HEAD")[:2] == (0, "No function or class that existed before has changed.\n")
+    status, out, _ = repository.diff("--git", "HEAD")
+    assert (status, out.startswith("No function or class that is in use has changed.")) == (0, True)
     repository.price("sum([n] * RATE)")
     assert repository.statuses("--git", "HEAD") == (0, {"total": "no_difference_found"})
     repository.price("abs(n) * RATE")
@@ -125,6 +127,26 @@ def test_a_file_moved_without_git_and_an_ignored_module_are_found(repository):
     (repository.root / "src/shop/price.py").unlink()
     repository.write({"src/shop/cost.py": PRICE.format("RATE * n")})
     assert repository.statuses("--git", "HEAD") == (0, {"total": "no_difference_found"})
+
+
+def test_removing_dead_code_passes_and_a_virtual_environment_is_no_part_of_the_project(repository):
+    repository.commit({"old.py": "def _unused(): pass\n"})
+    repository.write({"old.py": "", "venv/lib/site-packages/other.py": "def g(): pass\n"})
+    assert repository.statuses("--git", "HEAD") == (0, {"_unused": "removed"})
+
+
+def test_a_folder_of_tests_can_be_named_from_inside(repository, monkeypatch):
+    repository.commit({"tests/helpers.py": "def make(n: int): return n\n"})
+    repository.write({"tests/helpers.py": "def make(n: int): return -n\n"})
+    monkeypatch.chdir("tests")
+    assert repository.statuses("--git", "HEAD", ".") == (1, {"make": "differs"})
+    assert diff_git(paths=[Path("helpers.py")], effort="quick").result == "differs"
+
+
+def test_a_new_operator_is_not_passed_over(repository):
+    repository.commit({"tally.py": COUNTER.format("k", "self.n")})
+    repository.write({"tally.py": COUNTER.format("k", "self.n") + "    def __bool__(self): return False\n"})
+    assert repository.statuses("--git", "HEAD") == (2, {"Tally": "not_compared"})
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,9 @@ def test_what_cannot_change_behaviour_is_no_change(before, after):
         ({"a.py": F}, {"a.py": "from b import f\n", "b.py": F}, ["a.py f"]),
         (F, F + "def g(): pass\n", ["a.py g added"]),
         (F + "def _g(): pass\n", F, ["a.py _g removed"]),
+        (F + "@route\ndef _g(): pass\n", F, ["a.py _g not_compared"]),
+        (F + "class _G(Plugin): pass\n", F, ["a.py _G not_compared"]),
+        (F + "def __getattr__(name): pass\n", F, ["a.py __getattr__ not_compared"]),
         (F + "def g(): pass\n", F, ["a.py g not_compared"]),
         ({"a.py": "def _g(): pass\n", "b.py": "import a; a._g"}, {"b.py": "import a; a._g"}, ["a.py _g not_compared"]),
         ("print(1)\n", "print(2)\n", ["a.py (top level) not_compared"]),
@@ -69,16 +72,21 @@ def test_each_kind_of_change_is_found(before, after, expected):
     assert changes(before, after) == expected
 
 
+def test_a_file_that_was_only_checked_out_with_crlf_is_not_even_parsed():
+    assert changes("print 'old'\n", "print 'old'\r\n") == []
+
+
 def test_a_changed_variable_changes_its_users_in_other_files():
     others = {
         "p/__init__.py": "from .rates import RATE\n",
         "p/direct.py": "from .rates import RATE\n" + USES + "def g(): pass\n",
         "p/dotted.py": "from . import rates\ndef f(x):\n    return rates.RATE\n",
+        "p/late.py": "def f(x):\n    from .rates import OTHER, RATE\n    return RATE\n",
         "p/onward.py": "from p import RATE\n" + USES,
         "p/unrelated.py": "from q import RATE\n" + USES,
     }
     found = changes({"p/rates.py": "RATE = 1\n", **others}, {"p/rates.py": "RATE = 2\n", **others})
-    assert found == ["p/direct.py f", "p/dotted.py f", "p/onward.py f"]
+    assert found == ["p/direct.py f", "p/dotted.py f", "p/late.py f", "p/onward.py f"]
 
 
 @pytest.mark.parametrize(
@@ -119,3 +127,8 @@ def test_literal_calls_elsewhere_in_the_project_are_collected():
         "z.py": b"f(3)",
     }
     assert Callers(files).of("f", Module("money.py", F.encode())) == "f('1,5', k=2)\n"
+
+
+def test_calls_in_tests_are_not_crowded_out_by_other_callers():
+    files = {f"app/{number}.py": b"money.f(x)" for number in range(20)} | {"tests/test_money.py": b"money.f(1)"}
+    assert Callers(files).of("f", Module("money.py", F.encode())) == "f(1)\n"

@@ -1,13 +1,15 @@
 """Does each changed function of a git repository behave as its earlier self did?"""
 
 import ast
+import os
 import re
-import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from functools import cached_property
+from pathlib import Path
 from typing import Literal, Unpack
 
+from samewise.api.arguments import Options, as_settings, require
 from samewise.api.diff import compare_programs
 from samewise.api.revisions.calling import Callers, shared_interface, uncalled_changes
 from samewise.api.revisions.changes import Changes, Pair
@@ -17,25 +19,28 @@ from samewise.api.revisions.result import Change, RevisionResult
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem
 from samewise.core.program import Program
-from samewise.core.settings import Options, Settings
+from samewise.core.scratch import ScratchFolder
+from samewise.core.settings import Settings
 from samewise.sandbox.sandbox import shared_sandbox
 
 __all__ = ["Change", "RevisionResult", "compare_revisions", "diff_git"]
 
+_IMPORTABLE = re.compile(r"(?:\w++/)*+\w++\.[^/]++")
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests?(?:/|$)|test_[^/]*$|[^/]*_test\.py$|conftest\.py$)")
 
 
 def diff_git(
     revision: str = "HEAD",
-    paths: Sequence[str] = (),
+    paths: Sequence[str | Path] = (),
     *,
     staged: bool = False,
     folder: str | Path = ".",
     **options: Unpack[Options],
 ) -> RevisionResult:
     """Compares the files on disk, or those that are staged, with a commit; or the two ends of `A..B` or `A...B`."""
-    paths = [paths] if isinstance(paths, str) else paths
-    return compare_revisions(revision, paths, Settings(**options), staged=staged, folder=Path(folder))
+    require(str, "a commit's name, such as 'HEAD'", revision=revision)
+    names = [os.fspath(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
+    return compare_revisions(revision, names, as_settings(options), staged=staged, folder=Path(folder))
 
 
 def compare_revisions(
@@ -55,8 +60,8 @@ def compare_revisions(
     before, after = repository.versions(revision, staged=staged)
     selected = _selected(repository, paths, [*before, *after])
     changes = []
-    with tempfile.TemporaryDirectory(prefix="samewise-") as scratch:
-        bench = _Bench(repository, (before, after), Path(scratch), problem, settings)
+    with ScratchFolder() as scratch:
+        bench = _Bench(repository, (before, after), scratch, problem, settings)
         for found in Changes(before, after):
             homes = {found.path} if isinstance(found, Change) else {found.before.path, found.after.path}
             if homes & selected and problem.entry_point in (None, found.name):
@@ -68,16 +73,17 @@ def compare_revisions(
 
 
 def _selected(repository: Repository, paths: Sequence[str], known: Sequence[str]) -> set[str]:
-    asked_for = [path for path in paths if _TEST_FILE.search(path)]
-    wanted = repository.select(paths, known) if paths else known
-    return {path for path in wanted if not _TEST_FILE.search(path)} | repository.select(asked_for, known)
+    selected: set[str] = set()
+    for name, files in [repository.select(path, known) for path in paths] or [(".", set(known))]:
+        selected |= files if _TEST_FILE.search(name) else {file for file in files if not _TEST_FILE.search(file)}
+    return selected
 
 
 def _overall(changes: Sequence[Change]) -> Literal["differs", "incomplete", "no_difference_found", "unchanged"]:
-    statuses = {change.status for change in changes} - {"added"}
+    statuses = {change.status for change in changes} - {"added", "removed"}
     if "differs" in statuses:
         return "differs"
-    if "not_compared" in statuses or statuses == {"removed"}:
+    if "not_compared" in statuses:
         return "incomplete"
     return "no_difference_found" if statuses else "unchanged"
 
@@ -120,14 +126,28 @@ class _Bench:
             domain=found.domain,
         )
 
+    @cached_property
+    def _generated(self) -> Files:
+        return self._repository.generated()
+
     def _program(self, side: int, module: Module) -> Program:
         root, name = place(module, self._versions[side], self._project)
         if (side, root) not in self._exported:
-            folder = self._exported[side, root] = self._scratch / str(len(self._exported))
-            folder.mkdir()
-            for path, data in (self._repository.generated() | self._versions[side]).items():
-                if (file := PurePosixPath(path)).is_relative_to(root) and ".." not in file.parts:
-                    target = folder / file.relative_to(root)
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                    target.write_bytes(data)
+            self._exported[side, root] = self._scratch / str(len(self._exported))
+            _export(self._generated | self._versions[side], root, self._exported[side, root])
         return Program(module.outline.source, str(side), project=str(self._exported[side, root]), module=name)
+
+
+def _export(files: Files, root: str, target: Path) -> None:
+    """Writes what can be imported from `root`, and nothing else: the programs may read all that is there."""
+    prefix = "" if root == "." else f"{root}/"
+    target.mkdir()
+    made = {target}
+    for path, data in files.items():
+        name = path.removeprefix(prefix)
+        if path.startswith(prefix) and _IMPORTABLE.fullmatch(name):
+            file = target / name
+            if file.parent not in made:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                made.add(file.parent)
+            file.write_bytes(data)

@@ -1,6 +1,7 @@
 """How to call both versions of a definition alike, and the calls of it that the project already holds."""
 
 import ast
+import os
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -66,7 +67,9 @@ def uncalled_changes(name: str, before: Module, after: Module, interface: Interf
         used = {node.attr for node in ast.walk(caller) if isinstance(node, ast.Attribute)} if caller else set()
         waiting += used - reached
         reached |= used
-    return [each for each in methods if each not in reached and _code(old, each) != _code(new, each)]
+    # A new operator replaces an inherited one.
+    names = [*methods, *(each for each in _methods(new) if each not in methods and each.endswith("__"))]
+    return [each for each in names if each not in reached and _code(old, each) != _code(new, each)]
 
 
 def _code(node: Definition, method: str) -> str:
@@ -107,13 +110,11 @@ class Callers:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._calls: dict[str, list[ast.Call]] = {}
+        self._users: dict[str, list[str]] = {}
 
     def of(self, name: str, module: Module) -> str:
-        word, stem = f"{name}(".encode(), PurePosixPath(module.path.removesuffix("/__init__.py")).parts
-        homes = [part.removesuffix(".py").encode() for part in stem[-2:]]
-        paths = (
-            p for p, data in self._files.items() if word in data and (p == module.path or any(h in data for h in homes))
-        )
+        word = f"{name}(".encode()
+        paths = (path for path in self._users_of(module.path) if word in self._files[path])
         calls = (
             ast.unparse(ast.Call(ast.Name(name), call.args, call.keywords))
             for path in islice(paths, _MOST_CALLERS)
@@ -121,6 +122,15 @@ class Callers:
             if name in (getattr(call.func, "id", None), getattr(call.func, "attr", None))
         )
         return "".join(f"{call}\n" for call in islice(dict.fromkeys(calls), _MOST_CALLS))
+
+    def _users_of(self, home: str) -> list[str]:
+        """The files that name the module or its package. Tests come first, as they hold the most literal calls."""
+        if home not in self._users:
+            parts = PurePosixPath(home.removesuffix("/__init__.py")).parts[-2:]
+            words = [os.fsencode(part.removesuffix(".py")) for part in parts]
+            users = (path for path, data in self._files.items() if path == home or any(w in data for w in words))
+            self._users[home] = sorted(users, key=lambda path: "test" not in path)
+        return self._users[home]
 
     def _in(self, path: str) -> list[ast.Call]:
         if path not in self._calls:

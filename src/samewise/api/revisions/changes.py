@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,7 @@ from pathlib import PurePosixPath
 from samewise.api.revisions.git import Files
 from samewise.api.revisions.modules import Module
 from samewise.api.revisions.result import Change
-from samewise.sampling.extraction.outline import Statement
+from samewise.sampling.extraction.outline import Definition, Statement
 
 WHOLE_FILE = "(file)"
 TOP_LEVEL = "(top level)"
@@ -30,12 +31,11 @@ class Changes:
         self._files = before, after
         self._modules: dict[tuple[int, str], Module | None] = {}
         self._unreadable: dict[str, str] = {}
-        self._edited = sorted(path for path in {*before, *after} if before.get(path) != after.get(path))
+        self._edited = sorted(path for path in {*before, *after} if not _is_same(before, after, path))
         self._stale = self._stale_imports()
 
     def __iter__(self) -> Iterator[Pair | Change]:
-        arrivals = {(path, name) for path in self._edited for name in self._defined(1, path) - self._defined(0, path)}
-        unclaimed = set(arrivals)
+        unclaimed = {(path, name) for name, paths in self._arrivals.items() for path in paths}
         for path in sorted({*self._edited, *self._stale}):
             old, new = self._module(0, path), self._module(1, path)
             if path in self._unreadable:
@@ -43,15 +43,15 @@ class Changes:
                 continue
             for name in old.definitions if old else ():
                 assert old is not None
-                home = self._new_home(old, name, arrivals)
+                home = self._new_home(old, name)
                 unclaimed.discard((home.path if home else "", name))
                 # What is still imported in its old place is run from there, as its callers would.
                 now = new if new and name in new.names else home
                 if now is None:
-                    yield self._removed(path, name)
+                    yield self._removed(old, name)
                 elif self._differs(old, now, name):
                     yield Pair(name, old, now)
-            if old and (line := self._loose_change(old, new or self._successor(old, arrivals))):
+            if old and (line := self._loose_change(old, new or self._successor(old))):
                 reason = f"code outside any function has changed: {line}"
                 yield Change(path=path, name=TOP_LEVEL, status="not_compared", reason=reason)
         yield from (
@@ -74,20 +74,29 @@ class Changes:
         module = self._module(side, path)
         return set(module.definitions) if module else set()
 
-    def _new_home(self, old: Module, name: str, arrivals: Set[tuple[str, str]]) -> Module | None:
+    @cached_property
+    def _arrivals(self) -> dict[str, list[str]]:
+        """For each name, the files in which it is new."""
+        paths = defaultdict(list)
+        for path in self._edited:
+            for name in self._defined(1, path) - self._defined(0, path):
+                paths[name].append(path)
+        return paths
+
+    def _new_home(self, old: Module, name: str) -> Module | None:
         """Where a definition has moved: of the files in which the name is new, the one most like its old file."""
         if name in self._defined(1, old.path):
             return None
-        homes = [home for path, each in sorted(arrivals) if each == name and (home := self._module(1, path))]
+        homes = [home for path in self._arrivals.get(name, ()) if (home := self._module(1, path))]
         return max(
             homes, key=lambda home: (len(home.names & old.names), _stem(home.path) == _stem(old.path)), default=None
         )
 
-    def _successor(self, old: Module, arrivals: Set[tuple[str, str]]) -> Module | None:
+    def _successor(self, old: Module) -> Module | None:
         """The file that a removed one was renamed to."""
         added = [path for path in self._edited if path not in self._files[0]]
         same = (self._module(1, path) for path in added if self._files[1][path] == self._files[0][old.path])
-        homes = (self._new_home(old, name, arrivals) for name in old.definitions)
+        homes = (self._new_home(old, name) for name in old.definitions)
         return next(filter(None, (*same, *homes)), None)
 
     def _differs(self, old: Module, new: Module, name: str) -> bool:
@@ -98,10 +107,11 @@ class Changes:
         stale = self._stale.get(new.path, ())
         return any(each in stale or (is_moved and each.text.startswith("from .")) for each in new.basis(name))
 
-    def _removed(self, path: str, name: str) -> Change:
+    def _removed(self, old: Module, name: str) -> Change:
+        path = old.path
         mention = re.compile(rf"\b{re.escape(name)}\b".encode())
         users = [each for each, data in self._files[1].items() if name.encode() in data and mention.search(data)]
-        if name.startswith("_") and not users:
+        if not users and _is_reached_by_name_only(old.definitions[name]):
             return Change(path=path, name=name, status="removed")
         reason = "it was removed or renamed" + (f", and {min(users)} still names it" if users else "")
         return Change(path=path, name=name, status="not_compared", reason=reason)
@@ -166,13 +176,31 @@ class Changes:
                 continue
             is_used = any(re.search(rf"\.{name}\b", module.outline.source) for name in variables)
             for statement in module.statements:
-                match statement.nodes[0]:
-                    case ast.ImportFrom(source, [ast.alias(name)]) if name in (*variables, "*"):
-                        if (source or stem).rpartition(".")[2] == stem:
-                            yield user, statement
-                    case ast.ImportFrom(_, [ast.alias(name)]) | ast.Import([ast.alias(name)]):
-                        if is_used and stem in name.split("."):
-                            yield user, statement
+                # An import may stand inside a function, or under a `try`.
+                for node in (node for top in statement.nodes for node in ast.walk(top)):
+                    if isinstance(node, ast.Import | ast.ImportFrom) and _brings(node, stem, variables, is_used):
+                        yield user, statement
+
+
+def _brings(node: ast.Import | ast.ImportFrom, stem: str, variables: Set[str], is_used: bool) -> bool:
+    """Whether it imports one of a module's variables or, where one `is_used` as an attribute, that module."""
+    names = {alias.name for alias in node.names}
+    is_from_it = isinstance(node, ast.ImportFrom) and (node.module or stem).rpartition(".")[2] == stem
+    if is_from_it and not names.isdisjoint({*variables, "*"}):
+        return True
+    return is_used and any(stem in name.split(".") for name in names)
+
+
+def _is_reached_by_name_only(node: Definition) -> bool:
+    """And only within the project. Python calls `__getattr__` itself, and a decorator or a base class may enlist it."""
+    is_private = node.name.startswith("_") and not node.name.endswith("__")
+    return is_private and not node.decorator_list and not (isinstance(node, ast.ClassDef) and node.bases)
+
+
+def _is_same(before: Files, after: Files, path: str) -> bool:
+    """Git may check every file out with CRLF, which Python does not see."""
+    old, new = before.get(path), after.get(path)
+    return old == new or (old is not None and new is not None and old.splitlines() == new.splitlines())
 
 
 def _loose(module: Module) -> list[Statement]:

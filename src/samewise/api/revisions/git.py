@@ -24,6 +24,8 @@ class Repository:
 
     @classmethod
     def around(cls, folder: Path) -> "Repository":
+        if not folder.is_dir():
+            raise InputError(f"{folder} is not a folder")
         return cls(folder, Path(os.fsdecode(_git(folder, "rev-parse", "--show-toplevel").removesuffix(b"\n"))))
 
     def versions(self, revision: str, *, staged: bool) -> tuple[Files, Files]:
@@ -42,19 +44,16 @@ class Repository:
         """Ignored modules among the tracked ones, such as `_version.py` or an extension: both sides may need them."""
         return self._read(("--others", "--ignored", "--exclude-standard", "--directory"), (".py", ".so"))
 
-    def select(self, paths: Sequence[str], known: Sequence[str]) -> set[str]:
-        """The known files that are one of the paths, or inside one."""
-        selected = set()
-        for path in paths:
-            full = (self.folder / path).resolve()
-            if not full.is_relative_to(self.root.resolve()):
-                raise InputError(f"{path} is outside the repository {self.root}")
-            name = full.relative_to(self.root.resolve()).as_posix()
-            found = {each for each in known if name in (".", each) or each.startswith(f"{name}/")}
-            if not found and not full.exists():
-                raise InputError(f"{path} is no file or folder, now or before")
-            selected |= found
-        return selected
+    def select(self, path: str, known: Sequence[str]) -> tuple[str, set[str]]:
+        """The path's name from the root, and the known files that are it or are inside it."""
+        full = (self.folder / path).resolve()
+        if not full.is_relative_to(self.root.resolve()):
+            raise InputError(f"{path} is outside the repository {self.root}")
+        name = full.relative_to(self.root.resolve()).as_posix()
+        found = {each for each in known if name in (".", each) or each.startswith(f"{name}/")}
+        if not found and not full.exists():
+            raise InputError(f"{path} is no file or folder, now or before")
+        return name, found
 
     def _commit(self, name: str) -> str:
         failure = f"{name} is not a commit of this repository; in a shallow clone, fetch it first"
@@ -75,7 +74,8 @@ class Repository:
         listed = _git(self.root, "ls-files", "-t", "-z").split(b"\0")
         absent = {os.fsdecode(each[2:]) for each in listed if each.startswith(b"S ")}
         kept = {path: data for path, data in self._staged().items() if path in absent} if absent else {}
-        return kept | self._read(("--cached", "--others", "--exclude-standard"), (".py",))
+        # A virtual environment that nobody has told git to ignore is still no part of the project.
+        return kept | self._read(("--cached", "--others", "--exclude-standard", "--exclude=site-packages/"), (".py",))
 
     def _listed(self, *command: str) -> Iterator[tuple[list[bytes], str]]:
         for entry in _git(self.root, *command).split(b"\0"):
@@ -110,7 +110,7 @@ def _git(folder: Path, *arguments: str, stdin: bytes = b"", failure: str | None 
     try:
         done = subprocess.run(["git", *arguments], cwd=folder, input=stdin, capture_output=True)
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot run git in {folder}: {error}") from None
+        raise InputError(f"cannot run git: {error}") from None
     if done.returncode:
         raise InputError(failure or f"git: {done.stderr.decode(errors='replace').strip().removeprefix('fatal: ')}")
     return done.stdout

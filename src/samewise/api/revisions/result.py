@@ -31,5 +31,5 @@ class Change:
 class RevisionResult:
     format: int = RESULT_FORMAT
     result: Literal["differs", "incomplete", "no_difference_found", "unchanged"]
-    """`incomplete`: nothing differs, but some change was not compared. `unchanged`: at most, things were added."""
+    """`incomplete`: nothing differs, but a change was not compared. `unchanged`: all is `added` or `removed`."""
     changes: tuple[Change, ...] = ()
