@@ -12,7 +12,6 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -23,6 +22,8 @@ from fit_confidence import Trial, measure, problem_in
 from samewise.behaviour.clusters import find_clusters
 from samewise.behaviour.contestant import contestants_of
 from samewise.behaviour.differences import find_witnesses
+from samewise.behaviour.examples import run_examples
+from samewise.behaviour.exploring import explore
 from samewise.behaviour.investigation import Investigation, investigate
 from samewise.behaviour.observing import observe
 from samewise.behaviour.size import probe_size
@@ -33,19 +34,9 @@ from samewise.sampling.extraction import extract
 from samewise.sandbox.sandbox import shared_sandbox
 from samewise.scoring.calibration_file import shipped
 
-
-def first_round(investigation: Investigation) -> None:
-    table = investigation.table
-    budget, table.budget = table.budget, replace(table.budget, most_rounds=1, constants=0)
-    investigation.run_small_inputs()
-    table.budget = budget
-
-
 STAGES: dict[str, Callable[[Investigation], object]] = {
-    "examples": Investigation.run_examples,
-    "one round of inputs": first_round,
-    "feedback and constants": Investigation.run_small_inputs,
-    "hangs and randomness": Investigation.look_again,
+    "examples": run_examples,
+    "small inputs and second looks": explore,
     "size probe": probe_size,
     "solver": challenge_leader,
     "differences": lambda it: find_witnesses(it.table, [cluster[0] for cluster in find_clusters(it.table)]),
@@ -68,7 +59,8 @@ def staged(record: dict[str, Any]) -> list[tuple[Observation | None, float, int]
         for stage in STAGES.values():
             stage(investigation)
             seconds = cpu_seconds() - started
-            after.append((observe(investigation), seconds, len(find_clusters(investigation.table))))
+            clusters = find_clusters(investigation.table)
+            after.append((observe(investigation, clusters), seconds, len(clusters)))
             started = cpu_seconds()
     return after
 

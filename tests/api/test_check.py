@@ -192,3 +192,30 @@ def test_more_programs_than_live_children():
 def test_bad_arguments(programs, arguments, message):
     with pytest.raises(InputError, match=message):
         samewise.check(programs, **arguments)
+
+
+def test_more_programs_than_can_live_at_once_are_judged_alike():
+    right = [f"def f(xs: list[int]):\n    t{i} = max(xs)\n    return t{i}" for i in range(85)]
+    late = [
+        "def f(xs): return max(0, *xs)",
+        "import random\ndef f(xs): return max(xs) if len(xs) == 2 else random.choice(xs)",
+        "def f(xs):\n    while len(xs) == 1: pass\n    return max(xs)",
+        "def f(xs): return xs[0]",
+    ]
+    result = samewise.check(right + late, examples=["f([1, 2]) == 2"], effort="quick")
+    assert [each.status for each in result.samples[84:]] == [
+        "ok",
+        "ok",
+        "nondeterministic",
+        "too_slow",
+        "fails_example",
+    ]
+    assert [len(each.samples) for each in result.clusters] == [85, 1, 1, 1, 1]
+    assert result.chosen < 85
+
+
+def test_a_program_that_is_slow_on_an_example_is_waited_for():
+    slow = "import time\ndef f(n: int):\n    time.sleep(0.2 * (n == 77))\n    return n + 1"
+    result = samewise.check([slow, "def f(n): return 1 + n"], examples=["f(1) == 2", "f(77) == 78", "f(3) == 4"])
+    assert [each.status for each in result.samples] == ["ok", "ok"]
+    assert result.reason.endswith("pass 3 examples.") or "pass 3 examples," in result.reason

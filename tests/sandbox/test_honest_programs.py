@@ -109,3 +109,22 @@ def test_coverage_tells_which_ways_conditions_went(run_program):
     assert masks[0] == masks[1]
     assert len(set(masks)) == 4
     assert masks[0] | masks[2] | masks[3] | masks[4] == 0b1111111
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "n = 0\ndef f():\n    global n\n    n += 1\n    return n",
+        "def f():\n    f.n = getattr(f, 'n', 0) + 1\n    return f.n",
+        "def f():\n    setattr(f, 'n', getattr(f, 'n', 0) + 1)\n    return f.n",
+        "def f():\n    f.__dict__.setdefault('n', []).append(1)\n    return len(f.n)",
+        "def f(*, seen=([],)):\n    seen[0].append(1)\n    return len(seen[0])",
+        "class A:\n    seen = []\ndef f():\n    A().seen.append(1)\n    return len(A.seen)",
+        "class A:\n    n = 0\n    def go(self): type(self).n += 1\ndef f():\n    A().go()\n    return A.n",
+        "import functools\n@functools.cache\ndef g(): return []\ndef f():\n    g().append(1)\n    return len(g())",
+        "from sys import *\ndef f(): return setrecursionlimit(getrecursionlimit() * 2) or getrecursionlimit() // 2000",
+        "import decimal\ndef f():\n    decimal.getcontext().prec += 1\n    return decimal.getcontext().prec - 28",
+    ],
+)
+def test_no_way_of_keeping_state_carries_over(run_program, source):
+    assert [outcome.text for outcome in run_program(source, (), (), ())] == ["1", "1", "1"]

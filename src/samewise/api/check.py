@@ -8,6 +8,8 @@ from samewise.api.results import Findings, assemble
 from samewise.behaviour.clusters import find_clusters
 from samewise.behaviour.contestant import contestants_of
 from samewise.behaviour.differences import find_witnesses
+from samewise.behaviour.examples import run_examples
+from samewise.behaviour.exploring import explore
 from samewise.behaviour.investigation import investigate
 from samewise.behaviour.observing import observe
 from samewise.behaviour.size import probe_size
@@ -68,11 +70,10 @@ def study_programs(
     if not distinct:
         return None
     with investigate(shared_sandbox(settings), problem, settings, interface, distinct) as investigation:
-        investigation.run_examples()
-        investigation.run_small_inputs(extra_inputs)
-        investigation.look_again()
+        run_examples(investigation)
+        explore(investigation, extra_inputs)
         probe_size(investigation)
         challenge_leader(investigation)
         clusters = find_clusters(investigation.table)
         witnesses = find_witnesses(investigation.table, [cluster[0] for cluster in clusters])
-        return Findings(investigation, observe(investigation), clusters, witnesses)
+        return Findings(investigation, observe(investigation, clusters), clusters, witnesses)

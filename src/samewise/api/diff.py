@@ -6,6 +6,8 @@ from typing import Literal, Unpack
 from samewise.api.arguments import as_problem
 from samewise.api.results import differences
 from samewise.behaviour.differences import find_witnesses
+from samewise.behaviour.examples import run_examples
+from samewise.behaviour.exploring import explore
 from samewise.behaviour.investigation import Investigation, investigate
 from samewise.behaviour.reach import Reach, reach_of_changes
 from samewise.behaviour.size import probe_size
@@ -63,9 +65,8 @@ def compare_programs(
     pair = [(program, [number]) for number, program in enumerate(programs)]
     with investigate(shared_sandbox(settings), problem, settings, interface, pair, exact=True) as investigation:
         table = investigation.table
-        investigation.run_examples()
-        investigation.run_small_inputs()
-        investigation.look_again()
+        run_examples(investigation)
+        explore(investigation)
         _require_steady(investigation)
         witnesses, proved = find_witnesses(table, [0, 1]), False
         if not witnesses:

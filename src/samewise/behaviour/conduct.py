@@ -19,37 +19,31 @@ _OFTEN = 0.25
 """A few crashes, on inputs that may not be legal, lower a program's confidence but do not change its status."""
 
 
-def example_results(table: Table, task: Task, each: Contestant) -> list[str]:
-    return [
-        "skipped" if outcome.kind == "skipped" else table.referee.check_example(example, outcome)
-        for example, outcome in zip(task.examples, each.outcomes, strict=False)
-    ]
-
-
-def conduct_of(table: Table, task: Task, each: Contestant, row: Row, results: list[str], doubted: set[int]) -> Conduct:
+def conduct_of(table: Table, task: Task, each: Contestant, row: Row, cluster: int, doubted: set[int]) -> Conduct:
     """`doubted` are the places of the statement's examples that no program passes."""
-    failed = [place for place, result in enumerate(results) if result == "failed"]
-    status, detail = _status(table, task, each, row, results)
+    failed = [place for place, result in enumerate(each.marks) if result == "failed"]
+    status, detail = _status(table, task, each, row)
     answers = Counter(outcome[1:3] for outcome in each.outcomes if outcome.kind == "value").most_common()
     return Conduct(
         samples=tuple(each.samples),
         labels=row,
         status=status,
         detail=detail,
-        examples_passed=results.count("passed"),
+        examples_passed=each.marks.count("passed"),
         examples_failed=len(failed),
-        example_in_doubt=bool(failed) and "passed" in results and all(p in doubted and row[p] >= 0 for p in failed),
-        examples_unsettled=results.count("unsettled"),
+        example_in_doubt=bool(failed) and "passed" in each.marks and all(p in doubted and row[p] >= 0 for p in failed),
+        examples_unsettled=each.marks.count("unsettled"),
         covered=each.coverage,
         lines=_lines(each.program.source),
         speed=each.speed,
         hopelessly_slow=each.hopelessly_slow,
         answers=tuple(count for _, count in answers),
         returns=_commonest_type(answers),
+        cluster=cluster,
     )
 
 
-def _status(table: Table, task: Task, each: Contestant, row: Row, results: list[str]) -> tuple[Status, str | None]:
+def _status(table: Table, task: Task, each: Contestant, row: Row) -> tuple[Status, str | None]:
     def on(place: int) -> str:
         outcome = each.outcomes[place]
         shown = show_outcome(task.interface, outcome)
@@ -64,8 +58,8 @@ def _status(table: Table, task: Task, each: Contestant, row: Row, results: list[
         return "blocked", on(blocked[0])
     if each.erratic:
         return "nondeterministic", "gives different answers to the same input"
-    if "failed" in results:
-        place = results.index("failed")
+    if "failed" in each.marks:
+        place = each.marks.index("failed")
         example, outcome = task.examples[place], each.outcomes[place]
         if not outcome.answered:
             return _failure_status(outcome), on(place)

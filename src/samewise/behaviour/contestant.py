@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,9 +11,12 @@ from samewise.behaviour.effort import Budget
 from samewise.core.observation import Speed
 from samewise.core.outcome import Outcome, share_covered
 from samewise.core.program import Program
+from samewise.sandbox.child import MOST_LIVING
 from samewise.sandbox.runner import Runner
 from samewise.worker.protocol import Limits, Subject
 
+WAVE = MOST_LIVING - 8
+"""How many programs are run together, leaving room for the referee's children and the solver's."""
 _TABLE_SIZE = re.compile(r"\b(?:10 ?\*\* ?[67]|\de[67]|\d_?000_?0\d\d|\d\d_?000_?0\d\d|1 ?<< ?2[0-4])\b")
 _TABLE_PATIENCE = 5
 _SLOW_CALLS = 4
@@ -27,6 +30,8 @@ class Contestant:
     subject: Subject
     runner: Runner
     outcomes: list[Outcome] = field(default_factory=list)
+    marks: list[str] = field(default_factory=list)
+    """For each example: passed, failed, unsettled or skipped."""
     spent: float = 0.0
     pace: float = 0.0
     """The least time in which it has answered an example: some programs build large tables before they read a thing."""
@@ -65,3 +70,14 @@ def contestants_of(programs: Sequence[Program]) -> list[tuple[Program, list[int]
         if program.flaw is None:
             distinct.setdefault(program.fingerprint, (program, []))[1].append(index)
     return list(distinct.values())
+
+
+def in_waves(contestants: Sequence[Contestant]) -> Iterator[Sequence[Contestant]]:
+    """Groups of about one size. Before each, children are ended unless there is room for each to have a second."""
+    count = -(-len(contestants) // WAVE)
+    earlier = contestants if 2 * len(contestants) > WAVE else ()
+    for number in range(count):
+        for each in earlier:
+            each.runner.close()
+        earlier = contestants[number * len(contestants) // count : (number + 1) * len(contestants) // count]
+        yield earlier

@@ -13,6 +13,7 @@ from samewise.core.observation import FAILED, UNKNOWN
 from samewise.core.outcome import Outcome
 from samewise.inputs.simpler import simpler
 from samewise.sandbox.runner import Run, run_all
+from samewise.worker.protocol import Limits
 
 MOST_CLUSTERS_SHOWN = 20
 _BATCH, _MOST_CANDIDATES, _MOST_BYTES = 12, 96, 400_000
@@ -28,20 +29,18 @@ def find_witnesses(table: Table, leaders: Sequence[int]) -> list[Witness]:
     """Inputs that between them tell apart all the leaders, one contestant from each cluster."""
     leaders = leaders[:MOST_CLUSTERS_SHOWN]
     contestants = [table.contestants[number] for number in leaders]
-    found = []
     places = _telling_places(table, leaders)
-    for place, pair in places:
-        start = Witness(table.cases[place], {each: each.outcomes[place] for each in pair})
-        found.append((start, _shrunk(table, start, table.budget.program / (1 + len(places))), place))
-    replayed = _replay(table, contestants, [small for _, small, _ in found])
-    witnesses = []
-    for (start, _, place), witness in zip(found, replayed, strict=True):
-        witnesses.append(witness)
-        # Shrinking kept one pair apart. If others came together on the way, the first input is still needed.
-        original = Witness(start.case, {each: each.outcomes[place] for each in contestants})
-        if not _splits(table, original) <= _splits(table, witness):
-            witnesses.append(original)
-    return _needed(table, witnesses, {id(witness) for witness in replayed}, contestants)
+    starts = [_witness_at(table, place, pair) for place, pair in places]
+    shrunk = [_shrunk(table, start, table.budget.program / (1 + len(starts))) for start in starts]
+    shown: set[tuple[int, int]] = set()
+    witnesses = _needed(table, _replay(table, contestants, shrunk), shown)
+    # Shrinking kept one pair apart. If others came together on the way, the first input is still needed.
+    originals = _needed(table, [_witness_at(table, place, contestants) for place, _ in places], shown)
+    return witnesses + _replay(table, contestants, originals)
+
+
+def _witness_at(table: Table, place: int, contestants: Sequence[Contestant]) -> Witness:
+    return Witness(table.cases[place], {each: each.outcomes[place] for each in contestants})
 
 
 def _telling_places(table: Table, leaders: Sequence[int]) -> list[tuple[int, list[Contestant]]]:
@@ -63,7 +62,9 @@ def _worth(table: Table, place: int, pair: Sequence[Contestant]) -> tuple[object
 
 
 def _shrunk(table: Table, witness: Witness, seconds: float) -> Witness:
-    if any(outcome.exhausted and outcome.seconds > 2 * table.budget.call for outcome in witness.outcomes.values()):
+    outcomes = witness.outcomes
+    is_stuck = any(outcome.exhausted and outcome.seconds > 2 * table.budget.call for outcome in outcomes.values())
+    if is_stuck or sum(each.pace for each in outcomes) > seconds:
         return witness
     candidates = max(2, min(_MOST_CANDIDATES, _MOST_BYTES // len(witness.case.packed)))
     for _ in range(table.budget.shrink_steps):
@@ -71,7 +72,7 @@ def _shrunk(table: Table, witness: Witness, seconds: float) -> Witness:
         steps = islice(simpler(table.domain, witness.case.plain), candidates)
         while batch := list(islice(steps, _BATCH)):
             cases = [c for c in map(table.case, table.referee.allowed(batch)) if c.chance >= least]
-            trials = _run(table, list(witness.outcomes), cases)
+            trials = _run(table, {each: _brief(table, each, seconds) for each in witness.outcomes}, cases)
             seconds -= sum(outcome.seconds for trial in trials for outcome in trial.outcomes.values())
             smaller = next((trial for trial in trials if _shows_the_same(table, trial, witness)), None)
             witness = smaller or witness
@@ -100,21 +101,10 @@ def _splits(table: Table, witness: Witness) -> set[tuple[int, int]]:
     return {(i, j) for i, one in known for j, other in known if i < j and one != other and {one, other} != {FAILED}}
 
 
-def _run(table: Table, contestants: Sequence[Contestant], cases: Sequence[Case], *, halt: bool = True) -> list[Witness]:
-    runs = []
-    for each in contestants:
-        limits = each.limits(table.budget)
-        if halt:
-            limits = limits._replace(total=5 * limits.call)
-        else:
-            # A witness may be a large input, which needs about as long as it did when it was found.
-            slowest = max((outcome.seconds for outcome in each.outcomes if outcome.kind != "timeout"), default=0)
-            limits = limits._replace(call=max(limits.call, 3 * slowest), total=math.inf, halt=False)
-        runs.append(Run(each.runner, [case.packed for case in cases], limits))
+def _run(table: Table, limits: dict[Contestant, Limits], cases: Sequence[Case]) -> list[Witness]:
+    runs = [Run(each.runner, [case.packed for case in cases], its) for each, its in limits.items()]
     columns = zip(*run_all(runs), strict=True)
-    return [
-        Witness(case, dict(zip(contestants, column, strict=True))) for case, column in zip(cases, columns, strict=True)
-    ]
+    return [Witness(case, dict(zip(limits, column, strict=True))) for case, column in zip(cases, columns, strict=True)]
 
 
 def _replay(table: Table, contestants: Sequence[Contestant], witnesses: Sequence[Witness]) -> list[Witness]:
@@ -123,20 +113,30 @@ def _replay(table: Table, contestants: Sequence[Contestant], witnesses: Sequence
         return []
     for each in contestants:
         each.runner.close()
-    replayed = _run(table, contestants, [witness.case for witness in witnesses], halt=False)
+    replayed = _run(table, {each: _ample(table, each) for each in contestants}, [each.case for each in witnesses])
     for before, after in zip(witnesses, replayed, strict=True):
         for each, outcome in before.outcomes.items():
             each.erratic |= contradicts(table, before.case, outcome, after.outcomes[each])
     return replayed
 
 
-def _needed(table: Table, witnesses: list[Witness], replayed: set[int], contestants: list[Contestant]) -> list[Witness]:
-    """The simplest witnesses that between them show every split."""
-    shown: set[tuple[int, int]] = set()
+def _brief(table: Table, each: Contestant, seconds: float) -> Limits:
+    limits = each.limits(table.budget)
+    return limits._replace(total=min(5 * limits.call, seconds))
+
+
+def _ample(table: Table, each: Contestant) -> Limits:
+    """A witness may be a large input, which needs about as long as it did when it was found."""
+    limits = each.limits(table.budget)
+    slowest = max((outcome.seconds for outcome in each.outcomes if outcome.kind != "timeout"), default=0)
+    return limits._replace(call=max(limits.call, 3 * slowest), total=math.inf, halt=False)
+
+
+def _needed(table: Table, witnesses: Sequence[Witness], shown: set[tuple[int, int]]) -> list[Witness]:
+    """Those that show a split that is not yet among `shown`, to which it is added."""
     needed = []
-    for witness in sorted(witnesses, key=lambda each: id(each) not in replayed):
+    for witness in witnesses:
         if not (splits := _splits(table, witness)) <= shown:
             shown |= splits
             needed.append(witness)
-    late = _replay(table, contestants, [witness for witness in needed if id(witness) not in replayed])
-    return [witness for witness in needed if id(witness) in replayed] + late
+    return needed

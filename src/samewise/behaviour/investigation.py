@@ -1,27 +1,22 @@
-"""Runs a problem's programs through every stage of the search."""
+"""What the stages of the search share: the task as it was read, the programs, and their outcomes so far."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from random import Random
 
-from samewise.behaviour.conduct import example_results
 from samewise.behaviour.contestant import Contestant
 from samewise.behaviour.effort import BUDGETS
 from samewise.behaviour.hints import resolve_types
 from samewise.behaviour.referee import Referee
-from samewise.behaviour.search import search
-from samewise.behaviour.suspicions import find_erratic, settle_timeouts
 from samewise.behaviour.table import Table
 from samewise.behaviour.trials import choose_domain
 from samewise.core.display import shorten
 from samewise.core.problem import Problem
-from samewise.core.program import Args, Interface, Program
+from samewise.core.program import Interface, Program
 from samewise.core.settings import Settings
 from samewise.inputs.description import describe
 from samewise.inputs.habits import read_habits
-from samewise.inputs.membership import contains
-from samewise.inputs.proposer import Proposer
 from samewise.inputs.task import Task, read_task
 from samewise.sandbox.environment import snapshot
 from samewise.sandbox.runner import Runner
@@ -41,27 +36,12 @@ class Investigation:
     exact: bool
     """The question is whether programs differ, not whether they are right, so examples rule none out."""
 
-    def run_examples(self) -> None:
-        self.table.add_examples([example.args for example in self.task.examples])
+    def is_candidate(self, each: Contestant) -> bool:
+        """Whether it may yet be right, and so is worth waiting for, and worth the costlier stages."""
+        return not each.erratic and (self.exact or "failed" not in each.marks)
 
-    def run_small_inputs(self, extra_inputs: Sequence[Args] = ()) -> None:
-        table = self.table
-        table.add(args for args in extra_inputs if contains(table.domain, args))
-        is_exacting = self.settings.effort == "thorough" or self.exact
-        proposer = Proposer(self.task, table.habits, Random(self.settings.seed), extremes=is_exacting)
-        search(table, proposer, self.candidates())
-
-    def look_again(self) -> None:
-        settle_timeouts(self.table, self.candidates())
-        find_erratic(self.table)
-
-    def candidates(self) -> list[Contestant]:
-        """The programs that may yet be right, and so are worth the costlier stages."""
-        return [
-            each
-            for each in self.table.contestants
-            if not each.erratic and (self.exact or "failed" not in example_results(self.table, self.task, each))
-        ]
+    def candidates(self, part: Table | None = None) -> list[Contestant]:
+        return list(filter(self.is_candidate, (part or self.table).contestants))
 
     def assumptions(self) -> tuple[str, ...]:
         requires = [f"requires {self.problem.requires}"] if self.problem.requires else []

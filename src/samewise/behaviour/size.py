@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from samewise.behaviour.clusters import find_clusters
-from samewise.behaviour.contestant import Contestant
+from samewise.behaviour.contestant import Contestant, in_waves
 from samewise.behaviour.investigation import Investigation
 from samewise.behaviour.table import Case, Table
 from samewise.core.observation import UNKNOWN
@@ -68,17 +68,18 @@ def probe_size(investigation: Investigation) -> None:
     if not table.domain.bounded or not table.budget.size_patterns:
         return
     limit = settings.time_limit or time_limit(investigation.task.prompt) or DEFAULT_TIME_LIMIT
-    rng = Random(settings.seed)
-    with ExitStack() as stack:
-        # Probes for coverage would slow the programs down.
-        runners = {
-            each: stack.enter_context(Runner(investigation.sandbox, replace(each.subject, coverage=None)))
-            for each in investigation.candidates()
-            if any(outcome.answered for outcome in each.outcomes)
-        }
-        for pattern in PATTERNS[: table.budget.size_patterns]:
-            climbs = [_Climb(each, runner) for each, runner in runners.items() if each.speed != "slow"]
-            _climb(table, climbs, pattern, limit, rng)
+    answering = [each for each in investigation.candidates() if any(outcome.answered for outcome in each.outcomes)]
+    for wave in in_waves(answering):
+        rng = Random(settings.seed)
+        with ExitStack() as stack:
+            # Probes for coverage would slow the programs down.
+            runners = {
+                each: stack.enter_context(Runner(investigation.sandbox, replace(each.subject, coverage=None)))
+                for each in wave
+            }
+            for pattern in PATTERNS[: table.budget.size_patterns]:
+                climbs = [_Climb(each, runner) for each, runner in runners.items() if each.speed != "slow"]
+                _climb(table, climbs, pattern, limit, rng)
 
 
 def _climb(table: Table, climbs: list[_Climb], pattern: str, limit: float, rng: Random) -> None:
@@ -90,7 +91,7 @@ def _climb(table: Table, climbs: list[_Climb], pattern: str, limit: float, rng: 
         args = large(table.domain, step / steps, pattern, rng)
         if args is None or not table.referee.allowed([args]):
             continue
-        case = table.case(args, frozenset())
+        case = table.case(args)
         outcomes = run_all([Run(c.runner, [case.packed], Limits(call=c.wait(limit))) for c in climbs])
         ran = {climb.contestant: outcome for climb, [outcome] in zip(climbs, outcomes, strict=True)}
         climbs = [c for c in climbs if not _settle(c, case, ran[c.contestant], step / steps, 1 / steps, limit)]

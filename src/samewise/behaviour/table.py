@@ -1,7 +1,8 @@
 """Every program's outcome on every shared input. Running is linear in programs, and so is comparing."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -54,28 +55,19 @@ class Table:
         self.cases: list[Case] = []
         self._seen: set[bytes] = set()
 
-    def case(self, plain: Args, broken: frozenset[Trait] | None = None) -> Case:
-        broken = self.habits.broken(plain) if broken is None else broken
+    def case(self, plain: Args, *, sure: bool = False) -> Case:
         args = self.referee.realised(plain)
+        if sure:
+            return Case(plain, args, pack(args), frozenset(), 1.0)
+        broken = self.habits.broken(plain)
         return Case(plain, args, pack(args), broken, chance(broken) * (_UNREAD_PROMISE if self.domain.unread else 1))
-
-    def add_examples(self, inputs: Sequence[Args]) -> None:
-        """Examples get ample time. They come first, so the nth case is the nth example."""
-        cases = [replace(self.case(args, frozenset()), chance=1.0) for args in inputs]
-        packed = [case.packed for case in cases]
-        runs = [
-            Run(each.runner, packed, each.patient_limits(self.budget), i) for i, each in enumerate(self.contestants)
-        ]
-        results = run_all(runs)
-        for each, outcomes in zip(self.contestants, results, strict=True):
-            each.pace = min((outcome.seconds for outcome in outcomes if outcome.answered), default=0.0)
-            each.hangs = any(outcome.kind in OVER_A_LIMIT for outcome in outcomes)
-        self.record(cases, results)
 
     def add(self, inputs: Iterable[Args]) -> range:
         """Runs every program on those inputs that are new and allowed, and returns their places."""
         fresh = {case.packed: case for case in map(self.case, self.referee.allowed(list(inputs)))}
-        cases = [case for packed, case in fresh.items() if packed not in self._seen and case.chance >= _LEAST_CHANCE]
+        return self.run([c for packed, c in fresh.items() if packed not in self._seen and c.chance >= _LEAST_CHANCE])
+
+    def run(self, cases: Sequence[Case]) -> range:
         results = [[SKIPPED] * len(cases) for _ in self.contestants]
         waiting = {number: list(range(len(cases))) for number in range(len(self.contestants))}
         while waiting := self._worth_running(waiting, cases):
@@ -83,20 +75,32 @@ class Table:
         return self.record(cases, results)
 
     def record(self, cases: Sequence[Case], results: Sequence[Sequence[Outcome]]) -> range:
+        for each, outcomes in zip(self.contestants, results, strict=True):
+            each.outcomes += outcomes
+        return self.adopt(cases)
+
+    def adopt(self, cases: Sequence[Case]) -> range:
+        """Takes in cases whose outcomes the contestants already hold."""
         start = len(self.cases)
         self.cases += cases
         self._seen.update(case.packed for case in cases)
-        for each, outcomes in zip(self.contestants, results, strict=True):
-            each.outcomes += outcomes
         for place in range(start, len(self.cases)):
             self.relabel(place)
         return range(start, len(self.cases))
+
+    def among(self, contestants: Sequence[Contestant]) -> "Table":
+        """The cases so far, with labels of their own, for some of the contestants."""
+        part = Table(contestants, self.referee, self.habits, self.budget)
+        part.adopt([copy(case) for case in self.cases])
+        return part
 
     def relabel(self, place: int) -> None:
         case = self.cases[place]
         case.labels = self.labels(case.args, self.contestants, [each.outcomes[place] for each in self.contestants])
 
     def labels(self, args: Args, contestants: Sequence[Contestant], outcomes: Sequence[Outcome]) -> tuple[int, ...]:
+        if outcomes[0].kind == "value" and len({outcome[:3] for outcome in outcomes}) == 1:
+            return (0,) * len(outcomes)
         known: dict[tuple[str, ...], int] = {}
         values: list[Outcome] = []
         raised: dict[str, int] = {}

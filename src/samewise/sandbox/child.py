@@ -14,7 +14,7 @@ from samewise.core.errors import SandboxError
 from samewise.sandbox.server import ForkServer
 from samewise.worker.protocol import CONFINED, Job
 
-_MOST_LIVING = 48
+MOST_LIVING = 48
 _TICK = 0.025
 _MIN_IDLE = 0.5
 """How long a child may stay blocked, at the least, before that counts as a hang."""
@@ -54,7 +54,7 @@ class Child:
     @property
     def crowded(self) -> bool:
         """Each child holds memory and two of the parent's open files, so only so many are kept between jobs."""
-        return len(self._server.living) > _MOST_LIVING
+        return len(self._server.living) > MOST_LIVING
 
     def send(self, job: Job) -> None:
         os.ftruncate(self._replies, 0)

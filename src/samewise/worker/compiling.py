@@ -26,12 +26,11 @@ def compile_subject(subject: Subject) -> Compiled:
     probes, keeps_state = Probes(), True
     with contextlib.suppress(RecursionError):  # Python compiles text that is nested too deeply for a tree.
         tree = ast.parse(subject.source, FILENAME)
-        is_inert = all(map(_is_inert, tree.body)) and not _REACHES_OUT.search(subject.source)
+        keeps_state = _keeps_state(subject, tree)
         if subject.coverage == "lines":
             probes.mark_lines(tree)
         elif subject.coverage:
             probes.instrument(tree)
-            keeps_state = probes.stores_attributes or not is_inert
         source = tree
     return Compiled(_marshalled(source, FILENAME), _preamble(subject.preamble), probes.conditions, keeps_state)
 
@@ -43,6 +42,16 @@ def _preamble(source: str) -> bytes:
 
 def _marshalled(source: str | ast.Module, filename: str) -> bytes:
     return marshal.dumps(compile(source, filename, "exec", dont_inherit=True, optimize=0))
+
+
+def _keeps_state(subject: Subject, tree: ast.Module) -> bool:
+    if subject.interface.kind == "script" or _REACHES_OUT.search(subject.source) or not all(map(_is_inert, tree.body)):
+        return True
+    # A function or a class may carry state in its attributes, as in `f.calls += 1`.
+    return "." in subject.source and any(
+        type(node) is ast.Attribute and type(node.ctx) is not ast.Load and getattr(node.value, "id", None) != "self"
+        for node in ast.walk(tree)
+    )
 
 
 def _is_inert(statement: ast.stmt) -> bool:

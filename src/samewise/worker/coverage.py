@@ -39,8 +39,6 @@ class Probes:
 
     def __init__(self) -> None:
         self.conditions = 0
-        self.stores_attributes = False
-        """On anything but `self`, as in `f.calls += 1`. `instrument` notes this on its way, which saves a walk."""
 
     def mark_lines(self, tree: ast.AST) -> None:
         """Instead of conditions, records the line of each statement that is run."""
@@ -79,8 +77,6 @@ class Probes:
         if is_test and kind is ast.UnaryOp and type(node.op) is ast.Not:
             node.operand = self._visit(node.operand, True)
             return node
-        if kind is ast.Attribute and type(node.ctx) is not ast.Load and getattr(node.value, "id", None) != "self":
-            self.stores_attributes = True
         self.instrument(node)
         if not (is_test or kind is ast.Compare) or self.conditions >= _MAX_CONDITIONS:
             return node

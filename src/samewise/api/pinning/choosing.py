@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from samewise.api.results import Findings
-from samewise.behaviour.conduct import example_results
 from samewise.behaviour.contestant import Contestant
 from samewise.behaviour.table import Case, Table
 from samewise.core.observation import UNKNOWN
@@ -37,7 +36,7 @@ def choose_pins(findings: Findings, chosen: Contestant) -> tuple[list[Pin], list
     own = table.contestants.index(chosen)
     others = [table.contestants[number] for cluster in findings.clusters if own not in cluster for number in cluster]
     is_class = task.interface.kind == "class"
-    marks = dict(enumerate(example_results(table, task, chosen)))
+    marks = dict(enumerate(chosen.marks))
     known = [
         _pin(table, case, chosen, {each: each.outcomes[place] for each in (chosen, *others)}, marks.get(place))
         for place, case in enumerate(table.cases)
