@@ -10,10 +10,11 @@ from statistics import mean
 from typing import get_args
 
 from samewise.demonstrations.concepts.learning import learn
-from samewise.demonstrations.folder import Learned, Objective, Recipe
+from samewise.demonstrations.folder import Learned
 from samewise.demonstrations.pool import read_pool
 from samewise.demonstrations.protocol import DEFAULT_SHOTS
 from samewise.demonstrations.rankings import concept_order
+from samewise.demonstrations.recipe import Objective, Recipe
 
 
 def own_share(learned: Learned, normalised: bool) -> float:

@@ -53,7 +53,7 @@ def problem(n: int) -> dict:
     ][n % 6]
     codes = [f"def f(xs: list[int]):\n    return {body}\n" for body in bodies]
     codes += [f"print(int(input()) * {n})", f"print(abs({n} * int(input())))"] * (n % 6 == 4)
-    return {"task_id": n, "prompt": prompt, "samples": [{"code": code} for code in codes]}
+    return {"task_id": n, "samples": [{"code": code} for code in codes], "prompt": prompt}  # In the order of `convert`.
 
 
 def require(holds: object, complaint: str) -> None:

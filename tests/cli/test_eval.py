@@ -70,6 +70,13 @@ def test_a_finished_batch_is_scored_only_with_its_own_problems(tmp_path, capsys)
     assert "of 2 problems" in run(capsys, "calibrate", source, *options).out
 
 
+def test_a_dash_is_standard_output_and_no_file(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "in.jsonl", [{"task_id": 1, "solution": "x"}])
+    assert json.loads(run(capsys, "convert", "in.jsonl", "-o", "-").out) == {"task_id": 1, "samples": [{"code": "x"}]}
+    assert [path.name for path in tmp_path.iterdir()] == ["in.jsonl"]
+
+
 def test_kept_verdicts_are_not_reused_once_the_project_has_changed(tmp_path, capsys):
     (tmp_path / "lib").mkdir()
     samples = [{"code": f"from rates import R\ndef f(n: int): return n * {each}", "passed": True} for each in "R2"]
@@ -139,7 +146,11 @@ def test_failing_labels_lower_the_confidence_and_allow_no_guarantee(tmp_path, ca
         ("eval IN --demos OUT --model m --clustering pairwise", "--clustering has no use with --demos"),
         ("calibrate IN -o OUT --risk 0.5 --results IN", "cannot use --results"),
         ("eval IN -n 0", "give 1 or more"),
-        ("eval IN --mutual-information", "needs --model"),
+        ("eval IN --mutual-information", "no use without a --model"),
+        ("eval IN --temperature 0.2", "--temperature has no use without a --model"),
+        ("batch IN -o OUT -n 2", "-n has no use without a --model"),
+        ("convert /dev/null -o OUT", "holds no samples"),
+        ("batch IN -o OUT --export no/such/folder", "in a folder that exists"),
         ("eval IN --samples IN", "line 1 is not a task"),
         ("eval OUT", "No such file"),
         ("report IN -o OUT", "line 1: it is not a result"),

@@ -7,10 +7,11 @@ from pathlib import Path
 import msgspec
 
 from samewise.batch.locking import replace_locked
-from samewise.batch.output import STDOUT, ResultsFile, writing_to
+from samewise.batch.output import ResultsFile, writing_to
 from samewise.batch.problems import Line, decode_line, read_lines
 from samewise.batch.results import to_json
 from samewise.core.errors import InputError
+from samewise.core.files import STDOUT
 
 
 class _Choice(msgspec.Struct):
@@ -27,7 +28,7 @@ def check_export(source: str | Path, results: Path, target: Path, inputs: Sequen
         raise InputError("--export reads the input and the results again, so both must be plain files")
     if any(each and target.resolve() == each.resolve() for each in (results, *inputs)):
         raise InputError(f"--export {target} is the input or the results; give another name")
-    if not target.resolve().parent.is_dir() or (target.exists() and not target.is_file()):
+    if str(target) == STDOUT or not target.resolve().parent.is_dir() or (target.exists() and not target.is_file()):
         raise InputError(f"--export {target} must be a plain file, in a folder that exists")
     if target.exists() and not all(map(_is_exported, read_lines(target))):
         raise InputError(f"{target} exists, and is no earlier export; delete it, or give another --export")

@@ -16,9 +16,9 @@ from samewise.batch.answering import Kind
 from samewise.batch.locking import open_locked, replace_locked
 from samewise.batch.problems import Line
 from samewise.core.errors import InputError
+from samewise.core.files import STDOUT
 from samewise.core.limits import MAX_LINE_CHARACTERS
 
-STDOUT = "-"
 _LINE_START = b'{"settings_digest": "'
 _LONGEST_RESULT = 8 * MAX_LINE_CHARACTERS
 ADVICE = "give another -o, or delete that file to start again"
@@ -50,11 +50,12 @@ class ResultsFile:
             raise InputError(f"cannot add results to {target} one at a time; write a plain file and compress it after")
         self.path = Path(target)
         with writing_to(self.path):
-            self._resumable = target != STDOUT and (self.path.is_file() or not self.path.exists())
+            is_stdout = str(target) == STDOUT
+            self._resumable = not is_stdout and (self.path.is_file() or not self.path.exists())
             if self._resumable:
                 self._descriptor = open_locked(self.path)
             else:
-                self._descriptor = os.dup(sys.stdout.fileno()) if target == STDOUT else os.open(target, os.O_WRONLY)
+                self._descriptor = os.dup(sys.stdout.fileno()) if is_stdout else os.open(target, os.O_WRONLY)
         self._whole_bytes = 0
         self._lacks_newline = False
 

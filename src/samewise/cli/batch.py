@@ -13,6 +13,7 @@ from samewise.cli import options
 from samewise.cli.convert import add_statements_option, convert
 from samewise.cli.demo_options import demos_digest
 from samewise.cli.model_options import add_solver_options, solver_from
+from samewise.cli.study_options import defaults_of, refuse_unused
 from samewise.core.errors import InputError
 from samewise.core.files import refuse_as_output
 from samewise.core.settings import Settings
@@ -44,8 +45,8 @@ def run(args: argparse.Namespace) -> int:
     check_jobs(args.jobs)
     if args.model and args.ray:
         raise InputError("--ray judges samples that exist; draw them first with --model, on one machine")
-    if not args.model and (args.demos or args.base_url or args.mutual_information):
-        raise InputError("--demos, --base-url and --mutual-information need a --model to sample from")
+    if not args.model:
+        refuse_unused(args, "without a --model to sample from", **defaults_of(add_solver_options))
     with _problems(args) as source:
         if args.export:
             check_export(source, Path(args.output), args.export, [Path(args.input), args.problems])

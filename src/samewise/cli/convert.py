@@ -38,6 +38,8 @@ def convert(source: Path, statements: Path | None, target: Path) -> int:
     from samewise.evaluation.imports.statements import read_statements
 
     entries = list(read_entries(source))
+    if not entries:
+        raise InputError(f"{source} holds no samples")
     gathered = gather(entries, read_statements(statements) if statements else None)
     count, unmatched = len(gathered.problems), gathered.unmatched
     if statements and unmatched and len(unmatched) == count:

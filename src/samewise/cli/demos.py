@@ -4,10 +4,7 @@ import argparse
 import json
 from collections import Counter
 from pathlib import Path
-from statistics import fmean
-from typing import get_args
-
-import msgspec
+from typing import TYPE_CHECKING, get_args
 
 from samewise.cli.demo_options import add_selector_options, shots_from
 from samewise.cli.files import read_text
@@ -15,9 +12,12 @@ from samewise.cli.stages import stage_progress
 from samewise.cli.terminal import Line, show, tell
 from samewise.core.errors import InputError
 from samewise.core.files import write_whole
-from samewise.demonstrations.folder import DEFAULT_STEPS, Learned, Objective, Recipe
-from samewise.demonstrations.pool import MBPP_SPLITS, Solved, read_gists, read_pool, without_copies
-from samewise.demonstrations.selectors import load_selector
+from samewise.demonstrations.protocol import MBPP_SPLITS
+from samewise.demonstrations.recipe import DEFAULT_STEPS, Objective, Recipe
+
+if TYPE_CHECKING:
+    from samewise.demonstrations.folder import Learned
+    from samewise.demonstrations.pool import Solved
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -73,7 +73,7 @@ def _configure_learn(parser: argparse.ArgumentParser) -> None:
     for option, kind, default, summary in (
         ("--steps", int, DEFAULT_STEPS, "steps of gradient descent"),
         ("--batch-size", int, usual.batch_size, "pairs in a step"),
-        ("--learning-rate", float, usual.learning_rate, "AdamW's"),
+        ("--learning-rate", float, usual.learning_rate, "AdamW's step size"),
         ("--tokens", int, usual.tokens, "concept tokens for each task"),
         ("--seed", int, usual.seed, "one seed gives one result"),
     ):
@@ -95,7 +95,7 @@ def _configure_learn(parser: argparse.ArgumentParser) -> None:
 
 
 def _configure_select(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("demos", type=Path, metavar="DIR", help="a folder from samewise demos learn, or a pool's file")
+    parser.add_argument("demos", type=Path, metavar="POOL", help="a folder from samewise demos learn, or a pool's file")
     parser.add_argument("--prompt", required=True, metavar="FILE", help="the statement (- for standard input)")
     add_selector_options(parser)
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="for the selector random (default: 0)")
@@ -103,6 +103,8 @@ def _configure_select(parser: argparse.ArgumentParser) -> None:
 
 
 def _pool(args: argparse.Namespace) -> None:
+    import msgspec
+
     if args.output.exists():
         raise InputError(f"{args.output} exists; give a new file")
     pool = _pool_from(args)
@@ -123,6 +125,8 @@ def _learn(args: argparse.Namespace) -> None:
 
 
 def _select(args: argparse.Namespace) -> None:
+    from samewise.demonstrations.selectors import load_selector
+
     statement = read_text(args.prompt, "the prompt")
     if not statement.strip():
         raise InputError(f"the prompt {args.prompt} is empty; give the statement to choose demonstrations for")
@@ -136,7 +140,9 @@ def _select(args: argparse.Namespace) -> None:
         show([line] for line in [*solved.code.strip().split("\n"), ""])
 
 
-def _pool_from(args: argparse.Namespace) -> tuple[Solved, ...]:
+def _pool_from(args: argparse.Namespace) -> tuple["Solved", ...]:
+    from samewise.demonstrations.pool import read_gists, read_pool, without_copies
+
     pool = read_pool(*args.pools, split=args.split)
     if args.max_chars is not None:
         pool = tuple(solved for solved in pool if len(solved.prompt) + len(solved.code) <= args.max_chars)
@@ -148,10 +154,10 @@ def _pool_from(args: argparse.Namespace) -> tuple[Solved, ...]:
     return kept
 
 
-def _summary(learned: Learned) -> list[Line]:
+def _summary(learned: "Learned") -> list[Line]:
     losses, sizes = learned.scores.losses, Counter(learned.settings.members)
     tenth = max(1, len(losses) // 10)
-    first, last = fmean(losses[:tenth]), fmean(losses[-tenth:])
+    first, last = sum(losses[:tenth]) / tenth, sum(losses[-tenth:]) / tenth
     return [
         [f"{len(losses):,} steps: the loss on code went from {first:.2f} to {last:.2f}"],
         *([f"{sizes[number]:6,}  {name}"] for number, name in enumerate(learned.settings.tasks)),

@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewise.cli import model_options, options, selector_study
-from samewise.cli.study_options import add_study_options, refuse_unused, require_extra, selection_from, workshop_from
+from samewise.cli.study_options import (
+    add_study_options,
+    defaults_of,
+    refuse_unused,
+    require_extra,
+    selection_from,
+    workshop_from,
+)
 from samewise.cli.terminal import tell
 from samewise.core.errors import InputError
 from samewise.core.files import refuse_as_output
@@ -77,12 +84,13 @@ def _tasks(args: argparse.Namespace) -> list["Task"]:
 def _check(args: argparse.Namespace) -> None:
     if args.samples and args.model:
         raise InputError("give either --samples or --model, not both")
-    if args.mutual_information and not args.model:
-        raise InputError("--mutual-information draws a second round of samples, so it needs --model")
+    if not args.model:
+        unused = defaults_of(model_options.add_model_options) | {"n": args.n, "mutual_information": False}
+        refuse_unused(args, "without a --model to sample from", **unused)
     if not 0 < args.test_seconds < math.inf:
         raise InputError(f"--test-seconds is {args.test_seconds:g}; give a number of seconds above 0")
     if args.results:
-        refuse_unused(args, "--results, whose verdicts are already given", min_confidence=None, calibration=None)
+        refuse_unused(args, "with --results, whose verdicts are already given", min_confidence=None, calibration=None)
     if args.output:
         refuse_as_output(args.output, [*args.files, *(args.samples or ()), args.results, args.calibration])
 

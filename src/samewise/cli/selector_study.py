@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from samewise.cli import model_options, options
 from samewise.cli.demo_options import add_shots_option, shots_from
 from samewise.cli.stages import stage_progress
-from samewise.cli.study_options import refuse_unused
+from samewise.cli.study_options import defaults_of, refuse_unused
 from samewise.cli.terminal import tell
 from samewise.core.errors import InputError
 from samewise.core.files import refuse_as_output
@@ -45,12 +45,13 @@ def add_selector_study_options(parser: argparse.ArgumentParser) -> None:
 
 def check_selector_study_options(args: argparse.Namespace) -> None:
     if args.demos is None:
-        if args.selector or args.preset or args.shots is not None:
-            raise InputError("--selector, --shots and --preset are for comparing demonstrations; give --demos too")
+        refuse_unused(args, "without --demos", **defaults_of(add_selector_study_options))
         return
     if len(args.model or ()) != 1:
         raise InputError("--demos compares the samples of one model; give --model once")
-    refuse_unused(args, "--demos", **dict.fromkeys(_UNUSED_OPTIONS), mutual_information=False, clustering="samewise")
+    refuse_unused(
+        args, "with --demos", **dict.fromkeys(_UNUSED_OPTIONS), mutual_information=False, clustering="samewise"
+    )
     if args.output:
         refuse_as_output(args.output, args.demos.iterdir() if args.demos.is_dir() else [args.demos])
 

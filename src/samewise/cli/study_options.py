@@ -4,13 +4,14 @@ import argparse
 import importlib.util
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewise.cli.stages import stage_progress
 from samewise.core.errors import InputError, MissingExtraError
+from samewise.core.files import STDOUT
 
 if TYPE_CHECKING:
     from samewise.evaluation.labelled import Selection
@@ -59,11 +60,17 @@ def require_extra(command: str) -> None:
         raise MissingExtraError(f"samewise {command}", "eval")
 
 
-def refuse_unused(args: argparse.Namespace, given: str, **defaults: object) -> None:
-    """Options that have no effect beside the `given` one. Ignored, they would give figures for other settings."""
+def refuse_unused(args: argparse.Namespace, when: str, **defaults: object) -> None:
+    """Ignored, an option that has no effect would give results for other settings than the user believes."""
     for name, default in defaults.items():
-        if getattr(args, name, default) != default:
-            raise InputError(f"--{name.replace('_', '-')} has no use with {given}; leave one of them out")
+        if getattr(args, name) != default:
+            option = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
+            raise InputError(f"{option} has no use {when}")
+
+
+def defaults_of(add_options: Callable[[argparse.ArgumentParser], None]) -> dict[str, object]:
+    add_options(parser := argparse.ArgumentParser())
+    return vars(parser.parse_args([]))
 
 
 def selection_from(args: argparse.Namespace) -> "Selection":
@@ -81,7 +88,7 @@ def workshop_from(args: argparse.Namespace) -> Iterator["Workshop"]:
     from samewise.evaluation.workshop import Workshop
 
     output: Path | None = args.output
-    beside = output and (output.is_file() or not output.exists()) and not args.work
+    beside = output and str(output) != STDOUT and (output.is_file() or not output.exists()) and not args.work
     with ExitStack() as stack:
         if output and beside:
             folder = output.with_name(f"{output.name}.samewise-work")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from samewise.batch.results import result_to_dict, to_json
 from samewise.cli.terminal import Line, harmless, show
-from samewise.core.files import write_whole
+from samewise.core.files import STDOUT, write_whole
 from samewise.report.tables import Table
 
 _WIDEST_NOTE = 120
@@ -17,6 +17,8 @@ def show_study(study: object, tables: Iterable[Table], args: argparse.Namespace)
     saved = to_json(result_to_dict(study)) + "\n" if args.output or args.json else ""
     if args.output:
         write_whole(args.output, saved.encode())
+    if str(args.output) == STDOUT:
+        return
     if args.json:
         print(saved, end="")
     else:

@@ -1,16 +1,22 @@
 """Writes files so that an interruption leaves the old one or the new one, never a part."""
 
 import os
+import sys
 import threading
 from collections.abc import Iterable
 from pathlib import Path
 
 from samewise.core.errors import InputError
 
+STDOUT = "-"
+
 
 def write_whole(path: Path, data: bytes | Iterable[bytes]) -> None:
     """A link is followed, and a pipe or a device is written to, so that neither is replaced by a file."""
     parts = [data] if isinstance(data, bytes) else data
+    if str(path) == STDOUT:
+        sys.stdout.buffer.writelines(parts)
+        return
     try:
         if path.exists() and not path.is_file():
             _write(path, parts)

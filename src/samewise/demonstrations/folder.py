@@ -1,9 +1,8 @@
 """What `demos learn` leaves in a folder. Selecting reads only its JSON, so it needs neither torch nor the model."""
 
-import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeVar, get_args
+from typing import TypeVar
 
 import msgspec
 
@@ -11,43 +10,14 @@ from samewise.core.errors import InputError
 from samewise.core.files import write_whole
 from samewise.core.records import Record
 from samewise.demonstrations.pool import Solved, solved_from
+from samewise.demonstrations.recipe import Recipe
 
 FOLDER_FORMAT = 1
 SETTINGS, CANDIDATES, SCORES = "settings.json", "candidates.json", "scores.json"
 EMBEDDINGS, CHECKPOINT = "concepts.safetensors", "checkpoint.safetensors"
 FILES = (SETTINGS, CANDIDATES, SCORES, EMBEDDINGS, CHECKPOINT)
 
-DEFAULT_STEPS = 100
-Objective = Literal["both", "code"]
-"""`code` is the published loss. `both` also makes a task's tokens likelier after its own pairs than after others."""
-
-_MOST_TOKENS_A_TASK = 100
 _T = TypeVar("_T")
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Recipe:
-    """All that decides the embeddings besides the pool, the model and the number of steps."""
-
-    tokens: int = 10
-    """For each task."""
-    batch_size: int = 4
-    learning_rate: float = 1e-2
-    objective: Objective = "both"
-    clusters: int | None = None
-    """How many tasks to make of the records that name none. None lets the data decide."""
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if not 1 <= self.tokens <= _MOST_TOKENS_A_TASK:
-            raise InputError(f"a task has {self.tokens} tokens; give a number from 1 to {_MOST_TOKENS_A_TASK}")
-        for name, count in (("batch size", self.batch_size), ("number of tasks", self.clusters)):
-            if count is not None and count < 1:
-                raise InputError(f"the {name} is {count}; give a whole number from 1 up")
-        if not 0 < self.learning_rate < math.inf:
-            raise InputError(f"the learning rate is {self.learning_rate}; give a number above 0")
-        if self.objective not in get_args(Objective):
-            raise InputError(f"the objective is {self.objective!r}; choose one of {', '.join(get_args(Objective))}")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -12,9 +12,7 @@ from samewise.core.errors import InputError
 from samewise.core.limits import MAX_STATEMENT_CHARACTERS, guarded_parsing, parse_python, require_within
 from samewise.core.records import Record, read_records
 from samewise.demonstrations.copies import Gist, Gists
-
-MBPP_SPLITS = {"prompt": range(1, 11), "test": range(11, 511), "validation": range(511, 601), "train": range(601, 975)}
-"""Task numbers, as MBPP's authors divide them."""
+from samewise.demonstrations.protocol import MBPP_SPLITS
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,8 @@ from typing import Protocol
 
 SELECTORS = ("none", "random", "bm25", "embeddings", "latent", "latent-normalised", "latent-bm25")
 DEFAULT_SHOTS = 4
+MBPP_SPLITS = {"prompt": range(1, 11), "test": range(11, 511), "validation": range(511, 601), "train": range(601, 975)}
+"""Task numbers, as MBPP's authors divide them."""
 
 
 class Selector(Protocol):

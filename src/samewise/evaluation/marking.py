@@ -10,6 +10,7 @@ from typing import NamedTuple
 from samewise.batch.problems import problem_from_dict
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem, Sample
+from samewise.core.records import STDIN
 from samewise.core.settings import Settings
 from samewise.evaluation.benchmarks import Task, read_benchmark
 from samewise.evaluation.grading import grade
@@ -75,7 +76,7 @@ def mark(
     path: Path, selection: Selection, supply: Supply, settings: Settings, seconds: float, workshop: Workshop
 ) -> list[Labelled]:
     """The file is read twice, so that its tests need not fit in memory while the samples are drawn."""
-    if path.exists() and not path.is_file():
+    if str(path) == STDIN or (path.exists() and not path.is_file()):
         raise InputError(f"the benchmark {path} is not a plain file; save it as one")
     problems = [task.problem for task in select_tasks(path, selection)]
     supplied = workshop.each("getting samples", supply, problems, len(problems))

@@ -60,7 +60,8 @@ def render(contents: Contents) -> Iterator[bytes]:
 
 
 def _listed(entries: Iterator[Entry], problem: "jinja2.Template") -> tuple[list[dict[str, Any]], list[str]]:
-    index, packs = [], []
+    index: list[dict[str, Any]] = []
+    packs = []
     while some := list(islice(entries, PROBLEMS_IN_A_PACK)):
         index += map(_index_row, some)
         packs.append(_pack([_visible(problem.render(entry=entry)) for entry in some]))

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from samewise.core.errors import InputError, SandboxError
+from samewise.core.errors import InputError, SamewiseError, SandboxError
 from samewise.core.scratch import ScratchFolder
 
 MAX_PROJECT_FILES = 1_000_000
@@ -66,7 +66,8 @@ def snapshot(project: str) -> str:
         )
         return str(_copy(root, modules).path)
     except OSError as error:
-        raise InputError(f"cannot read {error.filename} in the project: {error.strerror}") from error
+        # No InputError, which a batch would hold against the problem for good.
+        raise SamewiseError(f"cannot copy the project {project} to a temporary folder: {error}") from error
 
 
 def _modules(root: Path) -> Iterator[Path]:

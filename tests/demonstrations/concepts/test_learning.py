@@ -7,8 +7,8 @@ import torch
 from samewise.core.errors import InputError, ModelError
 from samewise.demonstrations.concepts import learning
 from samewise.demonstrations.concepts.learning import learn, name_tasks
-from samewise.demonstrations.folder import Recipe
 from samewise.demonstrations.pool import read_pool
+from samewise.demonstrations.recipe import Recipe
 from samewise.demonstrations.selectors import load_selector
 from tests.demonstrations.pools import TWO_TASKS, write_tiny_model
 

@@ -5,8 +5,8 @@ import torch
 
 from samewise.demonstrations.concepts.network import ConceptNetwork
 from samewise.demonstrations.concepts.training import Training
-from samewise.demonstrations.folder import Recipe
 from samewise.demonstrations.pool import Solved, read_pool
+from samewise.demonstrations.recipe import Recipe
 from tests.demonstrations.pools import ARCHITECTURES, TWO_TASKS, write_tiny_model
 
 POOL = read_pool(TWO_TASKS)[:4]

@@ -16,9 +16,10 @@ from samewise.core.files import write_whole
 from samewise.demonstrations import folder as stored
 from samewise.demonstrations.concepts.network import ConceptNetwork
 from samewise.demonstrations.concepts.training import Training
-from samewise.demonstrations.folder import ConceptScores, FolderSettings, Learned, Recipe
+from samewise.demonstrations.folder import ConceptScores, FolderSettings, Learned
 from samewise.demonstrations.meaning import cluster
 from samewise.demonstrations.pool import Solved
+from samewise.demonstrations.recipe import DEFAULT_STEPS, Recipe
 from samewise.demonstrations.words import search_terms
 from samewise.models.local.weights import best_device
 
@@ -35,7 +36,7 @@ def learn(
     model: str,
     folder: Path,
     *,
-    steps: int = stored.DEFAULT_STEPS,
+    steps: int = DEFAULT_STEPS,
     recipe: Recipe | None = None,
     device: str | None = None,
     progress: Progress = lambda *_: None,

@@ -8,7 +8,7 @@ import torch
 
 from samewise.core.errors import ModelError
 from samewise.demonstrations.concepts.network import ConceptNetwork, Pair
-from samewise.demonstrations.folder import Recipe
+from samewise.demonstrations.recipe import Recipe
 
 _MOST_BATCH_TOKENS = 2048
 _MOST_PADDING = 1.25
