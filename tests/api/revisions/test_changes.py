@@ -121,6 +121,15 @@ def test_other_changes_of_parameters_are_named(new):
         interface("a, b", new)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [("def f(*rest): pass", "def f(): pass", r"no longer include \*rest"), (F, f"async {F}", "f is now async")],
+)
+def test_a_function_that_must_be_called_in_another_way_is_named(old, new, words):
+    with pytest.raises(InputError, match=words):
+        shared_interface("f", *(Module("a.py", each.encode()) for each in (old, new)))
+
+
 def test_literal_calls_elsewhere_in_the_project_are_collected():
     files = {
         "tests/test_money.py": b"import money\nassert money.f('1,5', k=2) == f(x)\nf(open('x'))\n",

@@ -11,11 +11,12 @@ from typing import Literal, Unpack
 
 from samewise.api.arguments import Options, as_settings, require
 from samewise.api.diff import compare_programs
-from samewise.api.revisions.calling import Callers, shared_interface, uncalled_changes
+from samewise.api.revisions.calling import Callers, shared_interface
 from samewise.api.revisions.changes import Changes, Pair
 from samewise.api.revisions.git import Files, Repository
 from samewise.api.revisions.modules import Module, place
 from samewise.api.revisions.result import Change, RevisionResult
+from samewise.api.revisions.unseen import unseen_change
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem
 from samewise.core.program import Program
@@ -114,8 +115,8 @@ class _Bench:
             found = compare_programs(problem, settings, interface, [earlier, self._program(1, pair.after)])
         except InputError as error:
             return replace(change, reason=str(error))
-        if found.result != "differs" and (left := uncalled_changes(pair.name, pair.before, pair.after, interface)):
-            return replace(change, reason=f"its methods show no difference, but none of them uses {', '.join(left)}")
+        if found.result != "differs" and (unseen := unseen_change(pair, interface)):
+            return replace(change, reason=f"no difference showed, but {unseen}")
         if found.changed and found.unreached == found.changed:
             return replace(change, reason=f"no input reached what changed: {found.changed[0]}")
         return replace(

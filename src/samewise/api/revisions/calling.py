@@ -2,7 +2,6 @@
 
 import ast
 import os
-import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -14,7 +13,7 @@ from samewise.core.errors import InputError
 from samewise.core.program import Interface, Parameter
 from samewise.sampling.extraction.classes import class_interface
 from samewise.sampling.extraction.entry import Entry
-from samewise.sampling.extraction.outline import Definition, Function, Statement, fingerprint
+from samewise.sampling.extraction.outline import Definition, Function
 from samewise.sampling.extraction.signatures import signature
 
 _MOST_CALLERS, _MOST_CALLS = 10, 30
@@ -50,39 +49,17 @@ def _class(old: ast.ClassDef, new: Definition | None, before: Module) -> Interfa
     return interface
 
 
-def uncalled_changes(name: str, before: Module, after: Module, interface: Interface) -> list[str]:
-    """A class's changed properties and operators that no sequence of calls is sure to reach."""
-    old, new = before.definitions[name], after.definitions.get(name)
-    if interface.kind != "class" or new is None:
-        return []
-    methods = _methods(old)
-    reached = {
-        "__init__",
-        "__post_init__",
-        *re.findall(r"Literal\['(\w+)'\]", str(interface.parameters[-1].annotation)),
-    }
-    waiting = list(reached)
-    while waiting:
-        caller = methods.get(waiting.pop())
-        used = {node.attr for node in ast.walk(caller) if isinstance(node, ast.Attribute)} if caller else set()
-        waiting += used - reached
-        reached |= used
-    # A new operator replaces an inherited one.
-    names = [*methods, *(each for each in _methods(new) if each not in methods and each.endswith("__"))]
-    return [each for each in names if each not in reached and _code(old, each) != _code(new, each)]
-
-
-def _code(node: Definition, method: str) -> str:
-    """A property's getter and setter share a name."""
-    return fingerprint([Statement([each for each in node.body if getattr(each, "name", None) == method], "")])
-
-
 def _methods(node: Definition) -> dict[str, Function]:
     return {each.name: each for each in node.body if isinstance(each, Function)}
 
 
 def _require_compatible(old: Function, new: Function, what: str) -> None:
     """Parameters may be renamed, and optional ones added at the end."""
+    if type(old) is not type(new):
+        raise InputError(f"{old.name} {'is no longer' if isinstance(old, ast.AsyncFunctionDef) else 'is now'} async")
+    for stars, had, has in (("*", old.args.vararg, new.args.vararg), ("**", old.args.kwarg, new.args.kwarg)):
+        if had and not has:
+            raise InputError(f"{what} no longer include {stars}{had.arg}")
     ours, theirs = (signature(Entry("function"), each).parameters for each in (old, new))
     (was, was_named), (now, now_named) = _sorted(ours), _sorted(theirs)
     is_reordered = any(each in now and now.index(each) != place for place, each in enumerate(was))
