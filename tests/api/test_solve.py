@@ -31,6 +31,13 @@ def test_doubt_buys_more_samples_up_to_n():
     assert (result.verdict, result.drawn) == ("abstain", 6)
 
 
+def test_replies_that_miss_the_function_are_not_blamed_on_the_user_s_example():
+    model = model_of("print(3)", "size(3)", "print(4)", *[RIGHT, ALSO_RIGHT] * 4)
+    result = run(model, examples=["size(-1) == 1"])
+    assert (result.samples[0].status, result.code.strip() in (RIGHT, ALSO_RIGHT)) == ("invalid", True)
+    assert "Name the function `size`" in model.prompts[0]
+
+
 def test_a_sure_model_may_repeat_itself():
     result = run(model_of(RIGHT))
     assert (result.verdict, len(result.samples)) == ("accept", 3)

@@ -140,6 +140,7 @@ def test_batch_agrees_with_check_and_resumes(samewise, folder):
         ("check wrong.py --calibration wrong.py", "wrong.py"),
         ("check wrong.py --emit-tests wrong.py/test_top.py", "not a folder that you may write in"),
         ("mcp --project absent", "absent is not a folder"),
+        ("check wrong.py --prompt /dev/null", "is empty"),
         ("check two.py", "f, g"),
         ("diff wrong.py replies", "Is a directory"),
         ("batch prompt.txt -o wrong.py", "not a result"),

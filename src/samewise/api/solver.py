@@ -1,5 +1,6 @@
 """From a statement to a verdict: draw a few samples, judge them, and draw or ask more while there is doubt."""
 
+import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -29,6 +30,8 @@ from samewise.scoring.information import mutual_information
 Ask = Callable[[Query], str | None]
 """Gives the right output for the query's input, "" to pass over that input, or None to be asked no more."""
 Progress = Callable[[str], None]
+
+_CALL_WITH_ANSWER = re.compile(r"\s*+([^\W\d]\w*+)\(.*\)\s*+(?:==|raises )", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -72,7 +75,7 @@ class Solver:
         # Whatever would stop the judging should do so before any sample is paid for.
         _check(problem)
         shared_sandbox(self.settings).child().close()
-        attempt = _Attempt(self, problem, progress)
+        attempt = _Attempt(self, _with_entry_point(problem), progress)
         result = attempt.settle()
         asked: list[str] = []
         while ask and result.verdict == "abstain" and (query := next_query(result, skip=asked)):
@@ -191,6 +194,14 @@ def _check(problem: Problem) -> None:
     if interface and interface.parameters:
         for example in problem.examples:
             parse_example(example, interface)
+
+
+def _with_entry_point(problem: Problem) -> Problem:
+    """The user's example names the function, even if no reply has defined it yet, and the model is told so."""
+    if problem.entry_point or problem.starter_code or not problem.examples:
+        return problem
+    call = _CALL_WITH_ANSWER.match(problem.examples[0])
+    return replace(problem, entry_point=call[1]) if call and "=>" not in problem.examples[0] else problem
 
 
 def _fault(reply: Reply) -> str | None:

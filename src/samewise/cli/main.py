@@ -1,6 +1,8 @@
 """The `samewise` command. Only the chosen command's module is imported, so that each starts as fast as it can."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -38,6 +40,7 @@ class Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     """No failure may end in status 1, which a script would take for a verdict."""
     _fill_closed_streams()
+    atexit.register(gc.freeze)  # A last collection of all that was imported would take a tenth of a quick check.
     try:
         status = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,6 +67,8 @@ def add_solver_options(parser: argparse.ArgumentParser, *, required: bool = Fals
 def models_from(args: argparse.Namespace) -> list[Model]:
     from samewise.models.loading import load_models
 
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     key = os.environ.get(args.api_key_env) if args.api_key_env else None
     if args.api_key_env and not key:
         # The name is not shown, in case it is the key itself.

@@ -7,6 +7,7 @@ from typing import cast, get_args
 from samewise.api.arguments import Options, as_settings
 from samewise.cli.files import read_text
 from samewise.cli.terminal import tell
+from samewise.core.errors import InputError
 from samewise.core.problem import Problem, Sample
 from samewise.core.settings import DEFAULT_MIN_CONFIDENCE, Effort, Settings
 
@@ -75,7 +76,10 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
 def problem_from(args: argparse.Namespace, samples: tuple[Sample, ...] = (), *, prompt: str | None = None) -> Problem:
     def contents(option: str) -> str:
         name = getattr(args, option)
-        return "" if name is None else read_text(name, f"the {option}")
+        text = "" if name is None else read_text(name, f"the {option}")
+        if option == "prompt" and name is not None and not text.strip():
+            raise InputError(f"the prompt {name} is empty")
+        return text
 
     return Problem(
         samples=samples,

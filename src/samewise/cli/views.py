@@ -155,7 +155,7 @@ def _next_step(result: Result, names: Sequence[str], *, has_files: bool) -> str:
     if result.chosen is None:
         return "mend the errors above, or get new programs."
     if result.verdict == "accept":
-        return f"use the program in {names[result.chosen]}."
+        return f"use the program in {names[result.chosen]}." if has_files else "use the program below."
     if all(sample.status != "ok" for sample in result.samples):
         return "every program has a fault, so mend one or get new ones. If an example is wrong, correct it."
     if result.differences:

@@ -17,6 +17,7 @@ SIZES = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
 LLAMA_LIKE = {**SIZES, "intermediate_size": 16, "num_key_value_heads": 1, "max_position_embeddings": 128}
 ARCHITECTURES = {
     "llama": LLAMA_LIKE,
+    "qwen2": {**LLAMA_LIKE, "tie_word_embeddings": True},
     "gpt_bigcode": SIZES,
     "gpt2": SIZES,
     "codegen": {**SIZES, "num_attention_heads": 4, "rotary_dim": 2},
@@ -57,9 +58,16 @@ def requests(texts, **decoding):
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize(
     ("architecture", "dtype"),
-    [*((name, torch.float32) for name in ARCHITECTURES), ("llama", torch.bfloat16), ("mamba", torch.bfloat16)],
+    [
+        *((name, torch.float32) for name in ARCHITECTURES),
+        *((name, torch.bfloat16) for name in ("llama", "qwen2", "mamba")),
+    ],
 )
-def test_log_probabilities_are_those_of_a_plain_forward_pass(tmp_path, architecture, dtype, device):
+def test_log_probabilities_are_those_of_a_plain_forward_pass(tmp_path, monkeypatch, architecture, dtype, device):
+    # For Qwen, transformers would put that family's own tokenizer in place of the one that was saved.
+    monkeypatch.setattr(
+        transformers.AutoTokenizer, "from_pretrained", transformers.PreTrainedTokenizerFast.from_pretrained
+    )
     network = tiny(tmp_path, architecture, dtype)
     texts = ["w1 w2 w3", "w1 w2 w4 w5 w6 w7", "w1 w2 w3", "w1 w2"] * 2
     replies = load_model(tmp_path, cache=False, device=device).sample(requests(texts, max_tokens=12, temperature=2))
