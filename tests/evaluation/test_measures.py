@@ -49,6 +49,11 @@ def test_what_is_undefined_or_never_varies_claims_no_precision():
     assert bootstrap.estimate(measures.share(np.zeros(3))) == Estimate(0.0)
 
 
+def test_a_figure_that_hangs_on_one_problem_has_no_interval():
+    scores, passed = np.arange(100.0), np.arange(100) == 70
+    assert Bootstrap(range(100)).estimate(measures.auroc(scores, passed)) == Estimate(pytest.approx(70 / 99))
+
+
 def abstention(scores, correct):
     rows = range(len(scores))
     return measures.abstention(np.array(scores, float), np.array(correct), Bootstrap(rows), rows, 0)

@@ -41,6 +41,7 @@ class Bootstrap:
 
 def with_interval(value: float, resampled: Sequence[float] | Floats) -> Estimate:
     defined = np.extract(np.isfinite(resampled), resampled)
-    low, high = np.percentile(defined, [2.5, 97.5]) if len(defined) else (value, value)
+    # A figure that hangs on a problem or two is undefined without them, and the other resamples would flatter it.
+    low, high = np.percentile(defined, [2.5, 97.5]) if len(defined) > 0.975 * len(resampled) else (value, value)
     # No wrong accept among twenty does not show that there are none, though every resample says so.
     return Estimate(float(value)) if np.isclose(low, high) else Estimate(float(value), float(low), float(high))

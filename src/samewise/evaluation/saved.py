@@ -21,7 +21,7 @@ class Grade:
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """A figure with its 95% bootstrap interval, which is absent where resampling shows no spread."""
+    """A figure with its 95% bootstrap interval, unless the resamples show no spread or often lack the figure."""
 
     value: float
     low: float | None = None
