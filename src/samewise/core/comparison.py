@@ -1,10 +1,14 @@
 """What "behaves alike" means: the one definition behind clustering, the solver, shrinking and grading."""
 
+import math
+import operator
 import re
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain, compress, starmap
 from typing import Any
 
 from samewise.core.encoding import decode
@@ -13,8 +17,8 @@ from samewise.core.values import Drained, Record
 
 _NUMBERS = (int, float, complex, Fraction, Decimal)
 _NUMERAL = re.compile(r"[-+]?(?:\d{1,400}(?:\.\d{0,400})?|\.\d{1,400})(?:[eE][-+]?\d{1,3})?", re.ASCII)
-_WHOLE = re.compile(r"[-+]?\d+", re.ASCII)
-_MAX_ITEMS_TO_PAIR = 300
+_MOST_WASTED_STEPS = 200_000
+"""Enough to try every pair of some 300 small items. Answers that need more are not alike."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,76 +57,121 @@ def same_answer(first: Any, second: Any, rules: Rules) -> bool:
     if same_value(first, second, rules):
         return True
     if rules.any_order and isinstance(first, list | tuple) and type(first) is type(second):
-        return _pair_off(first, second, lambda one, other: same_value(one, other, rules))
+        return _Comparison(rules).pair_off(first, second)
     return False
 
 
 def same_value(first: Any, second: Any, rules: Rules) -> bool:
     """Python's own equality of built-in types, but with floats within the tolerance and NaN equal to NaN."""
+    return bool(first == second) or _Comparison(rules).close(first, second)
 
-    def same(one: Any, other: Any) -> bool:
-        return same_value(one, other, rules)
 
-    if first == second:
-        return True
-    if isinstance(first, _NUMBERS) and isinstance(second, _NUMBERS):
-        return _close(first, second, rules)
-    if isinstance(first, set | frozenset) and isinstance(second, set | frozenset):
-        return _pair_off(list(first - second), list(second - first), same)
-    if type(first) is not type(second):
+class _Comparison:
+    """Counts its steps, since looking for partners in collections within collections could take any time."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._steps = self._wasted = 0
+        self._keys: dict[int, Any] = {}
+
+    def close(self, first: Any, second: Any) -> bool:
+        """Whether two values that Python calls unequal are alike all the same."""
+        self._steps += 1
+        if isinstance(first, _NUMBERS):
+            return isinstance(second, _NUMBERS) and _close(first, second, self._rules)
+        if isinstance(first, set | frozenset) and isinstance(second, set | frozenset):
+            return self.pair_off(first - second, second - first)
+        if type(first) is not type(second):
+            return False
+        if isinstance(first, list | tuple):
+            return len(first) == len(second) and self._in_order(first, second)
+        if isinstance(first, dict):
+            if first.keys() == second.keys():
+                return self._in_order(first.values(), [second[key] for key in first])
+            return self.pair_off(first.items(), second.items())
+        if isinstance(first, Record):
+            return self.close(first.fields, second.fields)
+        if isinstance(first, Drained):
+            return first.endless == second.endless and self.close(first.items, second.items)
         return False
-    if isinstance(first, list | tuple):
-        return len(first) == len(second) and all(map(same, first, second))
-    if isinstance(first, dict):
-        if first.keys() == second.keys():
-            return all(same(value, second[key]) for key, value in first.items())
-        return _pair_off(list(first.items()), list(second.items()), same)
-    if isinstance(first, Record):
-        return same(first.fields, second.fields)
-    if isinstance(first, Drained):
-        return first.endless == second.endless and same(first.items, second.items)
-    return False
+
+    def _in_order(self, first: Collection[Any], second: Collection[Any]) -> bool:
+        self._steps += len(first) // 8
+        unequal = compress(zip(first, second, strict=True), map(operator.ne, first, second))
+        return all(starmap(self.close, unequal))
+
+    def pair_off(self, first: Collection[Any], second: Collection[Any]) -> bool:
+        """Whether the items match one to one, in some order. Once they are sorted, a partner is seldom far off."""
+        if len(first) != len(second):
+            return False
+        self._steps += 2 * len(first)
+        ours, theirs = self._sorted(first), self._sorted(second)
+        are_unequal = list(map(operator.ne, ours, theirs))
+        unmatched = deque(compress(theirs, are_unequal))
+        for item in compress(ours, are_unequal):
+            if (partner := self._partner(item, unmatched)) is None:
+                return False
+            del unmatched[partner]
+        return True
+
+    def _partner(self, item: Any, unmatched: deque[Any]) -> int | None:
+        for place, other in enumerate(unmatched):
+            before = self._steps
+            if item == other or self.close(item, other):
+                return place
+            self._wasted += self._steps - before
+            if self._wasted > _MOST_WASTED_STEPS:
+                break
+        return None
+
+    def _sorted(self, items: Collection[Any]) -> list[Any]:
+        return sorted(items) if _have_an_order(items) else sorted(items, key=self._key)
+
+    def _key(self, value: Any) -> tuple[str, Any]:
+        """Orders values of any types, so that those that are alike are near each other."""
+        if isinstance(value, int | float | Fraction):
+            return ("number", value) if value == value else ("nan", 0)
+        if isinstance(value, list | tuple):
+            return "sequence", list(map(self._key, value))
+        if isinstance(value, set | frozenset | dict):
+            if id(value) not in self._keys:  # Each level above it asks again.
+                self._keys[id(value)] = sorted(map(self._key, value.items() if isinstance(value, dict) else value))
+            return "unordered", self._keys[id(value)]
+        if isinstance(value, Record | Drained):
+            return self._key(value.fields if isinstance(value, Record) else value.items)
+        if isinstance(value, complex | Decimal):
+            return self._key(float(value.real))
+        return type(value).__name__, value if isinstance(value, str | bytes) else 0
+
+
+def _have_an_order(items: Collection[Any]) -> bool:
+    """Whether Python can sort them itself, which is many times quicker than with a key."""
+    kinds = set(map(type, items))
+    if kinds in ({list}, {tuple}):
+        return _have_an_order(list(chain.from_iterable(items)))
+    return kinds <= {int} or kinds == {str} or (kinds == {float} and not any(map(math.isnan, items)))
 
 
 def _close(first: Any, second: Any, rules: Rules) -> bool:
+    if type(first) is float and type(second) is float:
+        return _within(first, second, rules)
     if not isinstance(first, float | complex) and not isinstance(second, float | complex):
         return False
+    whole, inexact = (first, second) if isinstance(first, int) else (second, first)
     try:
-        one, other = complex(first), complex(second)
+        # Integers are exact, so a float that has lost an integer's last digits is another answer.
+        if isinstance(whole, int) and not (abs(whole - inexact) < 0.5 and round(inexact.real) == whole):
+            return False
+        return _within(complex(first), complex(second), rules)
     except OverflowError:
         return False
+
+
+def _within(one: complex, other: complex, rules: Rules) -> bool:
     if one != one or other != other:
         return one != one and other != other
     gap = abs(one - other)
-    if isinstance(first, int) or isinstance(second, int):
-        whole, inexact = (first, other) if isinstance(first, int) else (second, one)
-        # Integers are exact, so a float that has lost an integer's last digits is another answer.
-        if not gap < 0.5 or round(inexact.real) != whole:
-            return False
-    return gap <= max(rules.absolute, rules.relative * min(abs(one), abs(other))) and gap != float("inf")
-
-
-def _pair_off(first: Sequence[Any], second: Sequence[Any], same: Callable[[Any, Any], bool]) -> bool:
-    """Whether the items match one to one, in some order."""
-    if len(first) != len(second):
-        return False
-    if len(first) > _MAX_ITEMS_TO_PAIR:
-        return all(map(same, sorted(first, key=_sort_key), sorted(second, key=_sort_key)))
-    unmatched = list(second)
-    for item in first:
-        partner = next((index for index, other in enumerate(unmatched) if same(item, other)), None)
-        if partner is None:
-            return False
-        del unmatched[partner]
-    return True
-
-
-def _sort_key(value: Any) -> tuple[str, Any]:
-    if isinstance(value, int | float):
-        return "number", value
-    if isinstance(value, list | tuple):
-        return "sequence", [_sort_key(item) for item in value]
-    return ("text", value) if isinstance(value, str) else (type(value).__name__, 0)
+    return (gap <= rules.absolute or gap <= rules.relative * min(abs(one), abs(other))) and gap != math.inf
 
 
 def _same_output(first: str, second: str, rules: Rules) -> bool:
@@ -133,9 +182,10 @@ def _same_output(first: str, second: str, rules: Rules) -> bool:
         return True
     if len(ours) != len(theirs):
         return False
-    if all(_same_token(one, other, rules) for one, other in zip(ours, theirs, strict=True)):
+    unequal = compress(zip(ours, theirs, strict=True), map(operator.ne, ours, theirs))
+    if all(_same_number(one, other, rules) for one, other in unequal):
         return True
-    return rules.any_order and _reordered(first, second)
+    return rules.any_order and sorted(ours) == sorted(theirs) and _reordered(first, second)
 
 
 def _reordered(first: str, second: str) -> bool:
@@ -144,11 +194,12 @@ def _reordered(first: str, second: str) -> bool:
     return sorted(ours) == sorted(theirs) or list(map(sorted, ours)) == list(map(sorted, theirs))
 
 
-def _same_token(first: str, second: str, rules: Rules) -> bool:
-    if first == second:
-        return True
+def _same_number(first: str, second: str, rules: Rules) -> bool:
     if not (_NUMERAL.fullmatch(first) and _NUMERAL.fullmatch(second)):
         return False
     # Two whole numerals compare as text: "007" may be a string of digits, and is not "7".
-    one, other = (int(token) if _WHOLE.fullmatch(token) else float(token) for token in (first, second))
-    return _close(one, other, rules)
+    return _close(_number(first), _number(second), rules)
+
+
+def _number(numeral: str) -> int | float:
+    return int(numeral) if numeral.lstrip("+-").isdigit() else float(numeral)

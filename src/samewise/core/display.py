@@ -1,7 +1,8 @@
 """Inputs and outcomes as text that a user can read and paste."""
 
+import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from samewise.core.encoding import Unreadable, decode
@@ -12,6 +13,8 @@ from samewise.core.values import Drained, Record
 
 MAX_SHOWN = 400
 _LONGEST_ANSWER = 2000
+_LONGEST_WRITTEN_OUT = 2_000_000
+"""Writing out a longer value, only to show its two ends, would take seconds."""
 _DEEPEST = 150
 """Python reads no more than 200 nested brackets."""
 
@@ -50,9 +53,11 @@ def show_outcome(interface: Interface, outcome: Outcome) -> str:
         return shorten(f"raises {outcome.text}" if outcome.text else outcome.detail)
     if outcome.kind != "value":
         return shorten(_FAILURES[outcome.kind] + (f" ({outcome.detail})" if outcome.detail else ""))
+    if (size := len(outcome.text) + len(outcome.effects)) > _LONGEST_WRITTEN_OUT:
+        return f"gives an answer of some {size:,} characters"
     value = decode(outcome.text)
     if interface.kind == "script":
-        return shorten(str(value).rstrip()) or "prints nothing"
+        return shorten(_printed(value).rstrip()) or "prints nothing"
     shown = shorten(show_value(value))
     if not outcome.effects:
         return shown
@@ -69,7 +74,11 @@ def show_answer(interface: Interface, outcome: Outcome) -> str | None:
     if outcome.kind == "raises":
         return None if interface.kind == "script" else f"raises {outcome.text}"
     value = decode(outcome.text)
-    return str(value) if interface.kind == "script" else show_value(value)
+    return _printed(value) if interface.kind == "script" else show_value(value)
+
+
+def _printed(value: Any) -> str:
+    return value if isinstance(value, str) else show_value(value)
 
 
 def show_probability(value: float) -> str:
@@ -88,15 +97,17 @@ def show_value(value: Any) -> str:
             return hex(value)  # Python refuses to write or read so many decimal digits.
         case float() if not math.isfinite(value):
             return f"float('{value}')"
+        case complex() if not cmath.isfinite(value):
+            return f"complex({show_value(value.real)}, {show_value(value.imag)})"
         case list():
             return f"[{', '.join(map(show_value, value))}]"
         case tuple():
-            return f"({', '.join(map(show_value, value))}{',' * (len(value) == 1)})"
+            return _show_tuple(value, show_value)
         case set() | frozenset():
-            return f"{{{', '.join(sorted(map(show_value, value)))}}}" if value else "set()"
+            return f"{{{', '.join(sorted(map(_show_key, value)))}}}" if value else "set()"
         case dict():
-            return f"{{{', '.join(f'{show_value(key)}: {show_value(item)}' for key, item in value.items())}}}"
-        case Record(name, {"values": list(values)}) if name in (LINKED_LIST, BINARY_TREE) and len(values) < _DEEPEST:
+            return f"{{{', '.join(f'{_show_key(key)}: {show_value(item)}' for key, item in value.items())}}}"
+        case Record(name, {"values": list(values)}) if name in (LINKED_LIST, BINARY_TREE) and _can_nest(values):
             return _show_node(name, link(name, values, TreeNode))
         case Record():
             return f"{value.name}({', '.join(f'{name}={show_value(item)}' for name, item in value.fields.items())})"
@@ -104,10 +115,22 @@ def show_value(value: Any) -> str:
             return f"iter([{', '.join(map(show_value, value.items))}{', ...' * value.endless}])"
         case Unreadable():
             return "<unreadable>"
-    try:
-        return repr(value)
-    except ValueError:  # a fraction with too many digits
-        return f"<a huge {type(value).__name__}>"
+    return repr(value)
+
+
+def _show_key(value: Any) -> str:
+    """Sets come back from the sandbox frozen, and are shown plain wherever Python allows that."""
+    if isinstance(value, tuple):
+        return _show_tuple(value, _show_key)
+    return f"frozenset({show_value(value)})" if isinstance(value, frozenset) else show_value(value)
+
+
+def _show_tuple(items: tuple[Any, ...], show: Callable[[Any], str]) -> str:
+    return f"({', '.join(map(show, items))}{',' * (len(items) == 1)})"
+
+
+def _can_nest(values: list[Any]) -> bool:
+    return len(values) < _DEEPEST and all(isinstance(value, int | float | str | None) for value in values)
 
 
 def _show_node(name: str, node: Any) -> str:

@@ -6,38 +6,67 @@ its tag. `worker.flattening` writes this form.
 
 import functools
 import json
+import operator
+from collections import Counter
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from samewise.core.values import Drained, Record
 
 MAX_DEPTH = 100
-_MAX_DECIMAL_EXPONENT = 10_000
+_MOST_DIGITS = 2_500
+"""Arithmetic on longer fractions and decimals is quadratic, so they are kept as records, which compare exactly."""
+_MOST_COLLISIONS = 100
 _REMEMBERED_SIZE = 2000
+_SCALARS = frozenset([bool, int, float, str])
 
 
 class Unreadable:
     """Stands for text that is no encoding. It equals nothing else, not even another of its kind."""
 
 
-def _decimal(text: str) -> Decimal | float:
-    number = Decimal(text)
+class _Decimal(Decimal):
+    def __eq__(self, other: object) -> bool:
+        # Python would first convert the integer, in quadratic time, though one so long equals no decimal of ours.
+        return not (isinstance(other, int) and other.bit_length() > 8 * _MOST_DIGITS) and super().__eq__(other)
+
+    __hash__ = Decimal.__hash__
+
+
+def _decimal(text: str) -> Decimal | float | Record:
+    number = _Decimal(text)
     if not number.is_finite():
         return float(number)
-    # Comparing 1e999999999 with an integer would write out all of its digits.
-    return number if abs(number.adjusted()) < _MAX_DECIMAL_EXPONENT else float(number)
+    is_short = len(text) < _MOST_DIGITS and abs(number.adjusted()) < _MOST_DIGITS
+    return number if is_short else Record("Decimal", {"value": text})
+
+
+def _fraction(numerator: int, denominator: int) -> Fraction | Record:
+    if max(int.bit_length(numerator), int.bit_length(denominator)) < 4 * _MOST_DIGITS:
+        return Fraction(numerator, denominator)
+    return Record("Fraction", {"numerator": numerator, "denominator": denominator})
+
+
+def _hashed(kind: Callable[[list[Any]], Any], items: list[Any], keys: list[Any]) -> Any:
+    """Keys that share one hash would take quadratic time to store."""
+    if len(keys) > _MOST_COLLISIONS:
+        sizes = Counter(map(hash, keys)).values()
+        if sum(map(operator.mul, sizes, sizes)) > _MOST_COLLISIONS * len(keys):
+            raise ValueError("too many keys collide")
+    return kind(items)
 
 
 _READERS: dict[str, Callable[[Any], Any]] = {
     "int": lambda digits: int(digits, 16),
     "tuple": tuple,
-    "set": frozenset,
-    "dict": dict,
+    "set": lambda items: _hashed(frozenset, items, items),
+    "dict": lambda pairs: _hashed(dict, pairs, [key for key, _ in pairs]),
     "bytes": bytes.fromhex,
     "complex": lambda parts: complex(*parts),
-    "fraction": lambda parts: Fraction(*map(int, parts)),
+    "fraction": lambda parts: _fraction(*parts),
     "decimal": lambda text: _decimal(str(text)),
     "drained": lambda parts: Drained(tuple(parts[0]), bool(parts[1])),
     "record": lambda parts: Record(str(parts[0]), {str(name): value for name, value in parts[1]}),
@@ -72,7 +101,8 @@ def _is_shallow(value: Any) -> bool:
     """Whatever compares or shows a value recurses, so depth is checked once, here, level by level."""
     level = [value]
     for _ in range(MAX_DEPTH + 1):
-        level = [part for whole in level if not isinstance(whole, int | str | float) for part in _parts(whole)]
+        wholes = [each if type(each) is list else _parts(each) for each in level if each and type(each) not in _SCALARS]
+        level = list(chain.from_iterable(wholes))
         if not level:
             return True
     return False

@@ -9,11 +9,17 @@ from contextlib import contextmanager
 from samewise.core.errors import InputError
 
 MAX_SAMPLE_CHARACTERS = 1_000_000
-"""One program, or one raw reply with its reasoning."""
+"""One raw reply, with its reasoning."""
+MAX_CODE_CHARACTERS = 200_000
+"""The code in it. Python's compiler takes quadratic time on some programs, and minutes on a million characters."""
 MAX_STATEMENT_CHARACTERS = 200_000
 """A prompt, starter code, a preamble, or one of the user's examples."""
 MAX_SAMPLES = 10_000
 """In one problem."""
+MAX_PARAMETERS = 50
+"""Of the function that is called, and the variables in a script's input."""
+MAX_ANNOTATION_CHARACTERS = 10_000
+"""One parameter's type."""
 MAX_BLOCKS = 100
 """The last this many stretches of code in a reply are read."""
 MAX_MENTIONS = 1_000
@@ -55,3 +61,9 @@ def parse_python(text: str) -> ast.Module:
     """The syntax tree of untrusted text, which is never run. Raises SyntaxError and nothing else."""
     with guarded_parsing():
         return ast.parse(text, UNTRUSTED)
+
+
+def parse_expression(text: str) -> ast.expr:
+    """The same for one expression."""
+    with guarded_parsing():
+        return ast.parse(text, UNTRUSTED, "eval").body

@@ -15,7 +15,7 @@ class Record:
         return isinstance(other, Record) and self.fields == other.fields
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.fields))
+        return hash(frozenset((name, _hashable(value)) for name, value in self.fields.items()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,3 +25,10 @@ class Drained:
     items: tuple[Any, ...]
     endless: bool = False
     """It had more to give at the limit."""
+
+
+def _hashable(value: Any) -> Any:
+    """Equal for equal values. Were fields left out of a hash, a set of records would take quadratic time to build."""
+    if isinstance(value, list | tuple):
+        return tuple(map(_hashable, value))
+    return None if isinstance(value, dict | set | frozenset | bytearray | bytes | Drained) else value

@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from samewise.core.domain import BOOLEAN, Choice, Collection, Either, Integer, Mapping, Real, Row, Shape, Text, Unknown
+from samewise.core.limits import parse_expression
 from samewise.inputs.forms import LIBRARY_FORMS, Form, build_all, record_form
 from samewise.inputs.membership import fits
 
@@ -44,7 +45,7 @@ _BOUNDS = {
 @lru_cache(maxsize=256)
 def read_annotation(text: str | None) -> Form:
     try:
-        return _read(ast.parse(text or "", mode="eval").body)
+        return _read(parse_expression(text or ""))
     except (SyntaxError, ValueError, TypeError, AttributeError, ArithmeticError, RecursionError, MemoryError):
         return Form(Unknown())
 
@@ -84,11 +85,13 @@ def _read(node: ast.expr) -> Form:
 def _generic(name: str, arguments: list[ast.expr]) -> Form:
     if name == "literal":
         return Form(Choice(tuple(ast.literal_eval(argument) for argument in arguments)))
-    if name == "annotated":
+    if name == "annotated" and arguments:
         inner = _read(arguments[0])
         return inner._replace(
             shape=_bounded(inner.shape, dict(pair for each in arguments[1:] for pair in _limits(each)))
         )
+    if name == "dataframe":  # Its other parameters, such as pandera's schemas, do not give its columns.
+        arguments = [each for each in arguments if isinstance(each, ast.Call) and ast.unparse(each.func) == "dict"]
     forms = [_read(argument) for argument in arguments]
     first, second, *_ = [*forms, Form(Unknown()), Form(Unknown())]
     if name in LIBRARY_FORMS:

@@ -13,6 +13,7 @@ from itertools import accumulate
 from typing import Any
 
 from samewise.core.domain import Bound
+from samewise.core.limits import parse_expression
 
 Scope = dict[str, Any]
 Evaluator = Callable[[Scope], Any]
@@ -21,6 +22,7 @@ UNDEFINED = (ArithmeticError, LookupError, TypeError, ValueError)
 """What an expression raises on values that it does not fit."""
 
 _MOST_BITS = 4096
+_MOST_PRIME_BITS = 128
 _MOST_CHARACTERS = 600
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
 
@@ -29,6 +31,12 @@ def _power(base: Any, exponent: Any) -> Any:
     if abs(base) > 1 and abs(exponent) * math.log2(abs(base)) > _MOST_BITS:
         raise OverflowError("the power is too large")
     return base**exponent
+
+
+def _product(left: Any, right: Any) -> Any:
+    if isinstance(product := left * right, int) and product.bit_length() > _MOST_BITS:
+        raise OverflowError("the product is too large")
+    return product
 
 
 def _numeric(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
@@ -46,6 +54,8 @@ def _is_prime(number: int) -> bool:
     """Fermat's test to a dozen bases, then the square roots of 1 that unmask the rest (Miller and Rabin)."""
     if number < 2 or any(number % base == 0 for base in _WITNESSES):
         return number in _WITNESSES
+    if number.bit_length() > _MOST_PRIME_BITS:
+        raise OverflowError("the number is too large to test")
     twos = ((number - 1) & (1 - number)).bit_length() - 1
     odd = (number - 1) >> twos
     return number < 41 * 41 or all(
@@ -77,7 +87,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
-    ast.Mult: _numeric(operator.mul),
+    ast.Mult: _numeric(_product),
     ast.Mod: _numeric(operator.mod),
     ast.Div: operator.truediv,
     ast.FloorDiv: operator.floordiv,
@@ -100,10 +110,7 @@ def parse(text: str) -> ast.expr:
     """Raises SyntaxError. The tree is shared, so it must not be changed."""
     if len(text) > _MOST_CHARACTERS:
         raise SyntaxError("the expression is too long")
-    try:
-        return ast.parse(text.strip(), mode="eval").body
-    except (ValueError, MemoryError, RecursionError) as error:
-        raise SyntaxError(str(error)) from error
+    return parse_expression(text.strip())
 
 
 @lru_cache(maxsize=4096, typed=True)

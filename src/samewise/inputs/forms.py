@@ -67,11 +67,7 @@ def _array(parameters: Sequence[Form]) -> Form:
 
 def _frame(parameters: Sequence[Form]) -> Form:
     """Its parameters, which `inputs.fields` writes, are a dictionary with a key for each column."""
-    row = (
-        parameters[0]
-        if parameters and parameters[0].build
-        else record_form("dict", dict.fromkeys("ab", Form(Integer())))
-    )
+    row = parameters[0] if parameters else record_form("dict", dict.fromkeys("ab", _WHOLE))
 
     def build(rows: Sequence[Any]) -> Record:
         built = [row.built(values) for values in rows]

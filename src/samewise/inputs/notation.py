@@ -111,9 +111,8 @@ def _with_subscripts(text: str) -> str:
     text = re.sub(r"\b([a-zA-Z])([01]), ?(?:\1\d,? ?)*… ?,? ?\1(\w+(?: [-+] 1)?)", r"\1[\2], …, \1[\3]", text)
     compared = re.findall(r"(?:<=?|,) ?\b([A-Za-z]{1,2})([ijk])\b(?= ?[<,)])|\|([a-z])([ij])\|", text)
     compared += re.findall(r"\b([a-z])(i)(?=, [a-z]i\b)|(?<=\b[a-z]i, )([a-z])(i)\b", text)
-    for stem, index in sorted({(a or c, b or d) for a, b, c, d in compared}):
-        text = re.sub(rf"\b{stem}{index}\b", f"{stem}[{index}]", text)
-    return text
+    indexed = {(a or c) + (b or d) for a, b, c, d in compared}
+    return re.sub(r"\b(\w\w?)([ijk])\b", lambda word: word.expand(r"\1[\2]") if word[0] in indexed else word[0], text)
 
 
 def _with_brackets(text: str, names: Container[str]) -> str:

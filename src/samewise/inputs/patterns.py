@@ -1,15 +1,16 @@
 """Strings that match the regular expressions in the programs, which random text almost never does."""
 
 import ast
-import contextlib
 import re
-import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from random import Random
 from re import _parser
 from typing import Any
 
-_PATTERN = re.compile(r"""(?:\bre\.\w+\(\s*|(?i:pattern|regex)\w* ?= ?)(r?(?:'[^'\n]{2,200}'|"[^"\n]{2,200}"))""")
+from samewise.core.limits import guarded_parsing
+
+_PATTERN = re.compile(r"""(?:\bre\.\w+\(\s*|(?i:pattern|regex)\w{0,30} ?= ?)(r?(?:'[^'\n]{2,200}'|"[^"\n]{2,200}"))""")
 _CATEGORIES = {"CATEGORY_DIGIT": "0159", "CATEGORY_WORD": "abZ1_", "CATEGORY_SPACE": "  \t"}
 _ANYTHING = "ab1 .-Z"
 _MOST_PATTERNS, _EACH, _LONGEST = 6, 4, 80
@@ -19,11 +20,7 @@ def matching_strings(sources: Iterable[str]) -> list[str]:
     literals = dict.fromkeys(literal for source in sources if "re." in source for literal in _PATTERN.findall(source))
     rng, strings = Random(0), []
     for literal in list(literals)[:_MOST_PATTERNS]:
-        with (
-            contextlib.suppress(re.error, SyntaxError, ValueError, OverflowError, RecursionError),
-            warnings.catch_warnings(),
-        ):
-            warnings.simplefilter("ignore")
+        with suppress(re.error, SyntaxError), guarded_parsing():
             tree = _parser.parse(ast.literal_eval(literal))
             strings += ["".join(_spell(tree, rng, [4 * _LONGEST])) for _ in range(_EACH)]
     return [string for string in strings if 0 < len(string) <= _LONGEST]

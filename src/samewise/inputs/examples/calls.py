@@ -11,7 +11,7 @@ from typing import Any
 from samewise.core.limits import MAX_MENTIONS
 from samewise.core.program import Args, Example, Interface
 from samewise.inputs.examples.answers import answer_at, fits
-from samewise.inputs.examples.literals import UnreadableError, arguments, closing, expression, value_at
+from samewise.inputs.examples.literals import UnreadableError, affordable, arguments, closing, expression, value_at
 
 _ARROW = r"={1,3}>|-{1,2}>|[➞→⇒⟶⟹➔➜↦]"
 _MODAL = r"(?:(?:should|must|will|would|shall|which|it|is expected to) +){0,2}"
@@ -39,14 +39,15 @@ _ASSIGNMENT = r"^[ \t]*+(?:>>> )?(?P<variable>\w++)(?: *+(?::[^=\n]{1,40})?=(?!=
 _CALL_OR_ASSIGNMENT = rf"(?m)\b(?P<call>\w++) ?(?=\()|{_ASSIGNMENT}"
 _FORMULA = r"\b(\w++)\([a-z]\w{0,9}\) ?="
 _LOOK_BACK = 120
+_MOST_VARIABLES = 30
 
 
 def read_called(text: str, interface: Interface, *, has_other_examples: bool) -> list[Example | Args]:
     """An `Example` for each call with a readable answer, and the arguments alone for each without."""
     text = _as_python_sees_it(text)
-    found = list(_calls(text, interface.name, interface))
+    found = list(affordable(_calls(text, interface.name, interface)))
     if not found and not has_other_examples and (misnomer := _misnomer(text)):
-        found = list(_calls(text, misnomer, interface))
+        found = list(affordable(_calls(text, misnomer, interface)))
     examples = [each for each, _ in found if isinstance(each, Example)]
     # With `=`, a statement may be defining a sequence of the same name, rather than showing what the function returns.
     by_formula = any(separator == "=" for _, separator in found) and interface.name in re.findall(_FORMULA, text)
@@ -102,6 +103,8 @@ def _calls(text: str, name: str, interface: Interface) -> Iterator[tuple[Example
 def _assign(text: str, assignment: re.Match[str], variables: dict[str, Any]) -> None:
     earlier = dict(variables)
     variables.pop(assignment["variable"], None)
+    if len(variables) == _MOST_VARIABLES:
+        del variables[next(iter(variables))]
     if not assignment["changed"]:
         with suppress(UnreadableError):
             value, end = value_at(text, assignment.end(), earlier)

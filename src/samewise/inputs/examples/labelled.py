@@ -1,6 +1,7 @@
 """Examples that name no function: `Input: ... Output: ...`, and `For x = ..., the output should be ...`."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -8,12 +9,12 @@ from typing import Any
 from samewise.core.limits import MAX_MENTIONS
 from samewise.core.program import Args, Example, Interface
 from samewise.inputs.examples.answers import answer_at, fits
-from samewise.inputs.examples.literals import UnreadableError, bind, value_at
+from samewise.inputs.examples.literals import UnreadableError, affordable, bind, value_at
 
 _START = re.compile(
     r"(?i)\b(?:(?P<label>inputs?)(?: \d+)?[*_]*+ ?(?::|(?=\n))[*_]*+|(?:for|given|with|when|if) (?=`?\w+ ?= ?[^=]))"
 )
-_FILLER = r"(?:[\s`*,;]|(?<=``)\w++|- (?=\w+ ?[=:])|and\b)*+"
+_FILLER = r"(?:[\s`*,;]++|(?<=``)\w++|- (?=\w+ ?[=:])|and\b){0,12}+"
 _ARGUMENT = rf"{_FILLER}(?:(?!(?i:output)\b)(?P<name>[^\W\d]\w*+)`? *+[=:]\s*+`?)?"
 _OUTPUT = (
     rf"(?i){_FILLER}(?:[-=]?> *|→ *|- )?[*_]*+(?:expected |sample |example )?(?:outputs?|returns?|result)(?: \d+)?"
@@ -26,7 +27,10 @@ _SHOULD_BE = (
 
 
 def read_labelled(text: str, interface: Interface) -> list[Example | Args]:
-    found: list[Example | Args] = []
+    return list(affordable(_labelled(text, interface)))
+
+
+def _labelled(text: str, interface: Interface) -> Iterator[Example | Args]:
     has_blocks = False
     for start in islice(_START.finditer(text), MAX_MENTIONS):
         is_block = bool(start["label"])
@@ -37,8 +41,7 @@ def read_labelled(text: str, interface: Interface) -> list[Example | Args]:
             args, answer_start = _input_at(text, start.end(), interface, is_block=is_block)
             if is_block or _opens_sentence(text, start.start()):
                 has_blocks |= is_block
-                found.append(_answered(args, text, answer_start, interface))
-    return found
+                yield _answered(args, text, answer_start, interface)
 
 
 def _opens_sentence(text: str, start: int) -> bool:

@@ -4,10 +4,10 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
-from samewise.core.limits import MAX_LITERAL_DEPTH, MAX_STATEMENT_LITERAL_SIZE, parse_python
+from samewise.core.limits import MAX_LITERAL_DEPTH, MAX_LITERAL_SIZE, MAX_STATEMENT_LITERAL_SIZE, parse_expression
 from samewise.core.program import Args, Interface
 
 _MAX_INTEGER_BITS = 14_000
@@ -28,19 +28,36 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 _TYPOGRAPHY = str.maketrans("“”‘’−–", "\"\"''--")
 STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|“[^“”\n]*+”|‘[^‘’\n]*+’"""
-_BRACKET_OR_STRING = re.compile(rf"{STRING}|[][(){{}}\"']")
+_LANDMARK = re.compile(rf"{STRING}|[][(){{}}\"']|\b(?P<word>[^\W\d]\w*+)(?= ?[(:])")
+_HARMLESS_WORDS = {*_WORDS, *_MAKERS, "range", "True", "False", "None"}
 _ATOM = re.compile(rf"[-+−–]? ?(?:[rb]?(?:{STRING})|\d[\d_]*+(?:\.\d++)?(?:[eE][-+]?\d++)?\w*+|\.\d++|\w*+)")
 _OPERATOR = re.compile(r" *+(?:\*\*|//|[-+*/]) *+(?=[\d(\[\"'])")
+_ONLY_LITERALS = "where only literal values can be read"
+
+T = TypeVar("T")
 
 
 class UnreadableError(ValueError):
     """The text is not a literal, or its arguments do not fit the function."""
 
 
+def affordable(examples: Iterable[T]) -> Iterator[T]:
+    """The first of a statement's examples that are together no larger than one that the user may give."""
+    size = 0
+    for example in examples:
+        size += len(repr(example))
+        if size > MAX_LITERAL_SIZE:
+            return
+        yield example
+
+
 def closing(text: str, start: int) -> int:
     """The position just past the bracket that matches the one at `start`."""
     depth = 0
-    for token in _BRACKET_OR_STRING.finditer(text, start):
+    for token in _LANDMARK.finditer(text, start):
+        # Stopping here keeps examples inside examples from being read once for each level.
+        if token["word"] and token["word"] not in _HARMLESS_WORDS:
+            raise UnreadableError(f"it holds code, {_ONLY_LITERALS}")
         if token[0] in "([{":
             depth += 1
         elif token[0] in ")]}":
@@ -68,9 +85,7 @@ def value_at(text: str, start: int, names: Mapping[str, Any] | None = None) -> t
 def expression(text: str) -> ast.expr:
     for spelling in dict.fromkeys([text, text.translate(_TYPOGRAPHY)]):
         try:
-            match parse_python(spelling.strip()).body:
-                case [ast.Expr(node)]:
-                    return node
+            return parse_expression(spelling.strip())
         except SyntaxError:
             continue
     raise UnreadableError(f"{text.strip()[:60]!r} is not a Python value")
@@ -143,7 +158,7 @@ class _Evaluator:
             case ast.Call(ast.Name(name), items, []) if name in _MAKERS:
                 return _MAKERS[name](*map(self.value, items))
         culprit = f"{node.id} is a name" if isinstance(node, ast.Name) else "it holds code"
-        raise UnreadableError(f"{culprit}, where only literal values can be read")
+        raise UnreadableError(f"{culprit}, {_ONLY_LITERALS}")
 
     def _arithmetic(self, left_node: ast.expr, sign: ast.operator, right_node: ast.expr) -> Any:
         before = self.size

@@ -9,7 +9,10 @@ from samewise.core.errors import InputError
 from samewise.core.limits import parse_python
 from samewise.core.program import Example, Interface
 
-_LISTS = re.compile(r'(?m)^\W*(?:Input\W*)?(\["\w+"[^\n]*\])\s*^\s*(\[\[[^\n]*\])\s*^\W*Output\W*?\s*(\[[^\n]*\])\s*$')
+_LISTS = re.compile(
+    r'(?m)^[^\w\n[]*+(?:Input[^\w[]*+)?(\["\w++".*\])[ \t]*+\n\s*+(\[\[.*\])[ \t]*+\n'
+    r"\W*+Output[^\w[]*+(\[.*\])[ \t]*+$"
+)
 
 
 def read_step_examples(prompt: str, interface: Interface) -> tuple[Example, ...]:

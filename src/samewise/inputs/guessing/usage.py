@@ -8,6 +8,9 @@ from samewise.core.limits import parse_python
 from samewise.core.program import Interface
 
 _STRENGTH = 3.0
+_LONGEST_CHAIN = 10
+_LONGEST_SOURCE = 20_000
+"""A longer program gives no clues, since reading it would cost more than the trial runs that they spare."""
 _KEY = "key:"
 _METHODS = {
     **dict.fromkeys((name for name in dir(str) if not hasattr(list, name)), "text"),
@@ -53,7 +56,7 @@ def keys_picked(interface: Interface, sources: Sequence[str]) -> dict[Place, lis
 
 
 def _findings(interface: Interface, sources: Sequence[str]) -> Iterator[list[tuple[Place, str]]]:
-    for source in sources:
+    for source in (source for source in sources if len(source) <= _LONGEST_SOURCE):
         for function in ast.walk(parse_python(source)):
             if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef) and function.name == interface.name:
                 own = [each.arg for each in function.args.posonlyargs + function.args.args if each.arg != "self"]
@@ -68,15 +71,17 @@ class _Reader:
 
     def place(self, node: ast.AST) -> Place | None:
         """Which part of which parameter an expression is, if any."""
-        match node:
-            case ast.Name(name):
-                return self.places.get(name)
-            case ast.Subscript(whole, ast.Slice()):
-                return self.place(whole)
-            case ast.Subscript(whole):
-                return _inside(self.place(whole))
-            case ast.Call(ast.Name(name), [whole, *_]) if name in _KEEP_ITEMS:
-                return self.place(whole)
+        depth = 0
+        for _ in range(_LONGEST_CHAIN):
+            match node:
+                case ast.Name(name) if name in self.places:
+                    return self.places[name][0], self.places[name][1] + depth
+                case ast.Subscript(whole, index):
+                    node, depth = whole, depth + (not isinstance(index, ast.Slice))
+                case ast.Call(ast.Name(name), [whole, *_]) if name in _KEEP_ITEMS:
+                    node = whole
+                case _:
+                    break
         return None
 
     def clues(self, function: ast.AST) -> Iterator[tuple[Place, str]]:
@@ -113,10 +118,6 @@ class _Reader:
             self.places.setdefault(target.id, place)
         elif isinstance(target, ast.Tuple):
             yield place, f"width{len(target.elts)}"
-
-
-def _inside(place: Place | None) -> Place | None:
-    return place and (place[0], place[1] + 1)
 
 
 def _implications(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:

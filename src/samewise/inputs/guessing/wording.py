@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from samewise.core.limits import parse_expression
 from samewise.core.program import Interface
 
 _NOUNS = {
@@ -95,7 +96,7 @@ def _nested_traits(text: str) -> set[str]:
 
 def _default_traits(default: str | None) -> set[str]:
     try:
-        kind = type(ast.literal_eval(default or ""))
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        kind = type(ast.literal_eval(parse_expression(default or "")))
+    except (ValueError, SyntaxError, TypeError, RecursionError):
         return set()
     return {"text" if kind is str else kind.__name__}

@@ -5,8 +5,8 @@ from keyword import iskeyword
 
 from samewise.core.domain import Row
 from samewise.inputs.notation import NAME, TERM
-from samewise.inputs.statement.draft import Draft, Slot
-from samewise.inputs.statement.terms import UnreadableError, as_row, read_term
+from samewise.inputs.statement.draft import Draft, Slot, UnreadableError
+from samewise.inputs.statement.terms import as_row, read_term
 
 _OF_LENGTH = r"of (?:size|length) ([a-z])\b(?: ?- ?(1))?+(?! ?[*+x/]\W| and [a-z][,. ])"
 _BY = r"\b([a-z]) ?[x*] ?([a-z])\b"
@@ -32,7 +32,7 @@ def find_aliases(story: str, constraints: str, draft: Draft) -> list[str]:
         _name_length("n", f"len({sequences[0].path})", int(sequences[0].path == "edges"), draft)
     for name in _GRID_NAMES:
         if (slot := draft.variables.get(name)) and slot.item and slot.item.length:
-            slot.traits["rectangular"] = True
+            slot.make_rectangular()
     return [f"{term} == {name} - {offset}" for name, term, offset in passing]
 
 
@@ -90,4 +90,4 @@ def _name_length(name: str, term: str, offset: int, draft: Draft) -> None:
     if slot and slot.is_length:
         draft.aliases[name] = (slot, offset)
         if slot.depth == 1 and slot.owner:
-            slot.owner.traits["rectangular"] = True
+            slot.owner.make_rectangular()

@@ -18,6 +18,7 @@ _CLASSES = (
     (r"spaces?|whitespace", " "),
     (r"parenthes[ei]s", "()"),
 )
+_WIDEST_RANGE = 128
 _RANGE = r"""['"]?\b(\w)\b['"]? ?(?:through|to|-|…) ?['"]?\b(\w)\b['"]?"""
 
 
@@ -32,7 +33,8 @@ class Listing:
 
 def read_listing(text: str, takes_bare_words: bool = False) -> Listing:
     """`takes_bare_words` is for "is Red, Green, or Blue", where nothing marks the values as such."""
-    ranges = "".join("".join(map(chr, range(ord(a), ord(b) + 1))) for a, b in re.findall(_RANGE, text))
+    ends = re.findall(_RANGE, text)
+    ranges = "".join("".join(map(chr, range(ord(a), ord(b) + 1))) for a, b in ends if ord(b) - ord(a) < _WIDEST_RANGE)
     text = re.sub(_RANGE, " ", text).replace("zeros and ones", "binary").replace("zeroes and ones", "binary")
     text = re.sub(r"(?<=er) case", "case", text.strip())
     tokens = re.findall(r""""[^"]{1,30}"|'[^']{1,30}'|,(?= )|[^ ,]+|,""", text.removesuffix(".") or text)

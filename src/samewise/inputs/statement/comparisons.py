@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from samewise.core.domain import Integer, Rule
 from samewise.inputs.expressions import names_in
-from samewise.inputs.statement.draft import Draft, Slot
-from samewise.inputs.statement.terms import Term, UnreadableError, Use, as_row, is_width, term_for
+from samewise.inputs.statement.draft import Draft, Slot, UnreadableError
+from samewise.inputs.statement.terms import Term, Use, as_row, is_width, term_for
 
 PARENTS = "par(ents?)?"
+_MOST_TERMS = 24
 _MIRRORED = {">": "<", ">=": "<=", "==": "=="}
 
 
@@ -17,7 +18,7 @@ def apply_chain(groups: list[list[Term]], signs: list[str], draft: Draft) -> Non
     """Each group holds the terms between two signs: two in `1 <= a, b <= 9`."""
     if all(sign in _MIRRORED for sign in signs) and set(signs) != {"=="}:
         groups, signs = groups[::-1], [_MIRRORED[sign] for sign in reversed(signs)]
-    if ">" in signs or ">=" in signs:
+    if ">" in signs or ">=" in signs or sum(map(len, groups)) > _MOST_TERMS:
         raise UnreadableError
     bounded: set[tuple[int, str]] = set()
     for (lefts, rights), sign in zip(pairwise(groups), signs, strict=True):
@@ -212,7 +213,7 @@ def _tie(slot: Slot, leader: Slot, offset: int) -> None:
 
 def _make_even(item: Slot) -> None:
     if item.parent and item.parent.item is item:
-        item.parent.traits["rectangular"] = True
+        item.parent.make_rectangular()
 
 
 def _between_items(left: Term, sign: str, right: Term) -> bool:

@@ -23,6 +23,10 @@ from samewise.core.domain import (
 from samewise.inputs.expressions import names_in
 
 
+class UnreadableError(ValueError):
+    """A clause says something that has no place in a domain, or names something unknown."""
+
+
 @dataclass(eq=False, slots=True)
 class Slot:
     """A place in the input: a variable, the items of a list, a column of rows, or the length of any of these."""
@@ -94,7 +98,15 @@ class Slot:
             if child:
                 yield from child.walk()
 
+    def make_rectangular(self) -> bool:
+        """False unless it is a list of things that have a length."""
+        if is_grid := bool(self.item and (self.item.length or self.item.is_row)):
+            self.traits["rectangular"] = True
+        return is_grid
+
     def add_rule(self, rule: Rule) -> None:
+        if not self.item:
+            raise UnreadableError("only a list can keep a rule")
         if rule not in (rules := self.traits.get("rules", ())):
             self.traits["rules"] = (*rules, rule)
 

@@ -4,8 +4,8 @@ import re
 
 from samewise.inputs.notation import INDEX, NAME, word_set
 from samewise.inputs.statement.comparisons import apply_chain
-from samewise.inputs.statement.draft import Draft
-from samewise.inputs.statement.terms import FUNCTIONS, POSITIONS, Term, UnreadableError, read_term
+from samewise.inputs.statement.draft import Draft, UnreadableError
+from samewise.inputs.statement.terms import FUNCTIONS, POSITIONS, Term, read_term
 
 SIGN = r"<=|>=|==|!=|<|>|="
 _TOKEN = rf"\d+(?:\.\d+)?(?:e\d+)?|{NAME}(?:{INDEX})*|{SIGN}|//|\S"

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from samewise.core.domain import Integer, Real, Rule
+from samewise.core.domain import SELF, Integer, Real, Rule
 from samewise.inputs.notation import AMOUNT, NUMBER_WORDS, TERM
 from samewise.inputs.statement.alphabets import read_listing
 from samewise.inputs.statement.comparisons import imply_ceilings, limit_total, make_distinct, make_ordered
@@ -86,8 +86,7 @@ def _value(formula: str) -> Callable[[Clause, re.Match[str]], bool]:
 def _same_length(clause: Clause, _: re.Match[str]) -> bool:
     subjects = clause.subjects or [name for name, slot in clause.draft.variables.items() if slot.length]
     if len(subjects) == 1 and (slot := read_term(subjects[0], clause.draft).slot):
-        (slot.owner or slot).traits["rectangular"] = True
-        return True
+        return (slot.owner or slot).make_rectangular()
     return read_formula(" == ".join(f"len({subject})" for subject in subjects), clause.draft)
 
 
@@ -191,14 +190,19 @@ def _alphabet(clause: Clause, match: re.Match[str]) -> bool:
 def _choose_numbers(slot: Slot, values: list[int]) -> None:
     slot.lows.append(min(values))
     slot.highs.append(max(values))
-    if len(set(values)) <= max(values) - min(values):
+    if len(set(values)) > max(values) - min(values):
+        return
+    if slot.is_length:
+        slot.conditions.append(f"{SELF} in {tuple(values)}")
+    else:
         slot.values = tuple(values)
 
 
 def _exception(clause: Clause, match: re.Match[str]) -> bool:
-    for slot in clause.numbers():
+    slots = [slot for slot in clause.numbers() if not slot.is_length]
+    for slot in slots:
         slot.exceptions = (int(match[1]),)
-    return bool(clause.numbers())
+    return bool(slots)
 
 
 def _occurrences(clause: Clause, match: re.Match[str]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import accumulate
 
 from samewise.core.domain import Domain, Layout
 from samewise.core.program import Args, Example, Interface
@@ -11,14 +12,18 @@ from samewise.inputs.cases import unpack
 from samewise.inputs.membership import contains
 from samewise.inputs.notation import NAME, normalise, sentences
 from samewise.inputs.statement.aliases import find_aliases
-from samewise.inputs.statement.clauses import read_clause
+from samewise.inputs.statement.clauses import LONGEST_CLAUSE, read_clause
 from samewise.inputs.statement.draft import Draft
 from samewise.inputs.statement.gaps import fill_gaps, find_marks
 from samewise.inputs.statement.sections import Sections, split
 from samewise.inputs.statement.story import hints, promises
 from samewise.inputs.statement.terms import as_row
 
-_MOST_CLAUSES = 80
+_MOST_CLAUSES, _MOST_CHARACTERS = 80, 8_000
+_MOST_DROPPED = 8
+"""A statement whose examples break this many clauses has been misread, so the rest is left unread."""
+_MOST_CHECKED = 1_000_000
+"""The characters of examples that are checked in all, while looking for those clauses."""
 _OPAQUE = Domain(unread=("the layout of stdin",), layout=Layout())
 
 
@@ -50,14 +55,18 @@ def read_statement(domain: Domain, prompt: str, interface: Interface, examples: 
     parts = _sections(prompt, frozenset(variable.name for variable in domain.variables), is_script)
     inputs = [example.args for example in examples if example.raises is None]
     claims = [Claim(sentence) for sentence in sentences(parts.constraints)]
-    if not is_script:
-        claims += [Claim(sentence, not parts.constraints) for sentence in promises(parts.story)]
-        inputs = [args for args in inputs if contains(domain, args)]
-        # A docstring bounds what it cares to, but a contest's constraints are meant to cover everything.
-        is_exhaustive = interface.kind == "method" and bool(parts.constraints and inputs)
-        return _read(lambda: _function_draft(domain, parts, inputs), claims, parts.story, inputs, is_exhaustive)
+    if is_script:
+        return _read_script(parts, claims, inputs)
+    claims += [Claim(sentence, not parts.constraints) for sentence in promises(parts.story)]
+    inputs = [args for args in inputs if contains(domain, args)]
+    # A docstring bounds what it cares to, but a contest's constraints are meant to cover everything.
+    is_exhaustive = interface.kind == "method" and bool(parts.constraints and inputs)
+    return _read(lambda: _function_draft(domain, parts, inputs), claims, parts.story, inputs, is_exhaustive)
+
+
+def _read_script(parts: Sections, claims: list[Claim], inputs: list[Args]) -> Reading:
     # Imported only for a script, since their patterns take as long to compile as a quick check takes to run.
-    from samewise.inputs.statement.scripts import script_draft
+    from samewise.inputs.statement.scripts import script_draft, typed_domain
     from samewise.inputs.stdin.layouts import find_layout
 
     texts = [args[0] for args in inputs if len(args) == 1 and isinstance(args[0], str)]
@@ -68,7 +77,8 @@ def read_statement(domain: Domain, prompt: str, interface: Interface, examples: 
     claims += [Claim(sentence) for sentence in promises(parts.story) if "guarantee" in sentence]
     if sketch.is_guess:
         claims = []  # The names in a guessed layout are not the statement's.
-    return _read(lambda: (script_draft(sketch, parts, texts), []), claims, parts.story, [(t,) for t in texts], True)
+    domain, inputs = typed_domain(sketch, parts, texts), [(text,) for text in texts]
+    return _read(lambda: (script_draft(domain, sketch, parts), []), claims, parts.story, inputs, is_exhaustive=True)
 
 
 @lru_cache(maxsize=8)
@@ -96,38 +106,66 @@ def _read(
     is_exhaustive: bool,
 ) -> Reading:
     """Reads all at once. Only if an example then falls outside does it look for the clauses at fault."""
+    read = _first(claims)
+    skipped = claims[len(read) :]
+    leaders = frozenset(re.findall(rf"\] ?<=? ?({NAME})\b(?![\[(])", " ".join(claim.text for claim in read)))
 
-    leaders = frozenset(re.findall(rf"\] ?<=? ?({NAME})\b(?![\[(])", " ".join(claim.text for claim in claims)))
-
-    def attempt(claims: list[Claim]) -> tuple[Draft, list[str]]:
-        draft, _ = start()
+    def restart() -> Draft:
+        draft = start()[0]
         draft.leaders = leaders
-        return draft, [claim.text for claim in claims if not read_clause(claim.text, draft, claim.topic, claim.line)]
-
-    def is_sound(draft: Draft) -> bool:
-        domain = draft.domain()
-        return all(contains(domain, args) for args in inputs)
+        return draft
 
     draft, sizes = start()
     draft.leaders = leaders
-    kept = claims[:_MOST_CLAUSES] + [Claim(formula, False) for formula in sizes]
-    failed = [claim.text for claim in kept if not read_clause(claim.text, draft, claim.topic, claim.line)]
-    implied = [Claim(hint, False) for hint in hints(story, draft)]
-    for claim in implied:
-        read_clause(claim.text, draft)
+    read += [Claim(formula, False) for formula in sizes]
+    failed = _read_all(read, draft)
+    implied = _first([Claim(hint, False) for hint in hints(story, draft)])
+    _read_all(implied, draft)
     dropped: list[Claim] = []
-    if not is_sound(draft):
-        candidates, kept = kept + implied, []
-        for claim in candidates:
-            (kept if is_sound(attempt([*kept, claim])[0]) else dropped).append(claim)
-        draft, failed = attempt(kept)
-    lost = {*failed, *(claim.text for claim in [*dropped, *claims[_MOST_CLAUSES:]])}
+    if outside := _outside(draft.domain(), inputs):
+        draft, failed, dropped = _without_culprits(restart, read + implied, outside)
+    lost = {claim.text for claim in [*failed, *dropped, *skipped]}
     unread = [claim.text for claim in claims if claim.is_promise and claim.text in lost]
     domain = _finished(draft, inputs, unread, is_exhaustive)
-    if not all(contains(domain, args) for args in inputs):
+    if _outside(domain, inputs):
         promised = tuple(claim.text for claim in claims if claim.is_promise)
         domain = _OPAQUE if domain.layout else replace(draft.start, unread=promised)
     return Reading(domain, tuple(claim.text for claim in dropped))
+
+
+def _first(claims: list[Claim]) -> list[Claim]:
+    totals = accumulate(min(len(claim.text), LONGEST_CLAUSE) for claim in claims[:_MOST_CLAUSES])
+    return [claim for claim, total in zip(claims, totals, strict=False) if total <= _MOST_CHARACTERS]
+
+
+def _read_all(claims: list[Claim], draft: Draft) -> list[Claim]:
+    """Returns those that were not understood."""
+    return [claim for claim in claims if not read_clause(claim.text, draft, claim.topic, claim.line)]
+
+
+def _outside(domain: Domain, inputs: list[Args]) -> list[Args]:
+    return [args for args in inputs if not contains(domain, args)]
+
+
+def _without_culprits(
+    restart: Callable[[], Draft], claims: list[Claim], inputs: list[Args]
+) -> tuple[Draft, list[Claim], list[Claim]]:
+    """Reads the claims that leave the inputs inside. Also returns those not understood, and those dropped."""
+    draft, most_checks = restart(), _MOST_CHECKED // len(repr(inputs))
+    kept: list[Claim] = []
+    failed: list[Claim] = []
+    dropped: list[Claim] = []
+    for place, claim in enumerate(claims):
+        if len(dropped) == _MOST_DROPPED or place == most_checks:
+            return draft, failed, dropped + claims[place:]
+        failed += _read_all([claim], draft)
+        if _outside(draft.domain(), inputs):
+            dropped.append(claim)
+            draft = restart()  # A clause cannot be taken back.
+            _read_all(kept, draft)
+        else:
+            kept.append(claim)
+    return draft, failed, dropped
 
 
 def _finished(draft: Draft, inputs: list[Args], unread: list[str], is_exhaustive: bool) -> Domain:

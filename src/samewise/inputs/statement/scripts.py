@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from samewise.core.domain import Integer, Real, Text
+from samewise.core.domain import Domain, Integer, Real, Text
 from samewise.inputs.cases import unpack
 from samewise.inputs.expressions import names_in
 from samewise.inputs.statement.draft import Draft, Slot
@@ -14,15 +14,20 @@ from samewise.inputs.stdin.sketch import Sketch
 _LONGEST_NUMBER = 40
 
 
-def script_draft(sketch: Sketch, parts: Sections, samples: list[str]) -> Draft:
+def typed_domain(sketch: Sketch, parts: Sections, samples: list[str]) -> Domain:
+    """The sketch's variables, each a number or text."""
     untyped = Draft(sketch.domain())
     seen = observe(untyped, [case for text in samples for case in unpack(untyped.start, (text,)) or ()])
     for slot in list(untyped.slots()):
         if slot.is_text and slot.base == Text():
-            _choose_kind(slot, [value for value, _ in seen.get(slot, ())], parts)
+            _choose_kind(slot, list({value for value, _ in seen.get(slot, ())}), parts)
     variables = tuple(replace(v, shape=untyped.variables[v.name].shape()) for v in untyped.start.variables)
     unread = ("the layout of stdin, which was guessed from the samples",) * sketch.is_guess
-    draft = Draft(replace(untyped.start, variables=variables, unread=unread))
+    return replace(untyped.start, variables=variables, unread=unread)
+
+
+def script_draft(domain: Domain, sketch: Sketch, parts: Sections) -> Draft:
+    draft = Draft(domain)
     _name_slots(draft, sketch)
     texts = [slot.length for slot in draft.variables.values() if slot.is_text and slot.length]
     for name, length in zip(re.findall(r"string(?: \w)? of length ([a-z])\b", parts.layout), texts, strict=False):

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from samewise.inputs.notation import TERM
 from samewise.inputs.statement.comparisons import require
-from samewise.inputs.statement.draft import Draft, Slot
+from samewise.inputs.statement.draft import Draft, Slot, UnreadableError
 from samewise.inputs.statement.formulas import read_formula
-from samewise.inputs.statement.terms import Term, UnreadableError, Use, read_term
+from samewise.inputs.statement.terms import Term, Use, read_term
 
 _VERB = r"\b(?:is|are|consists?|contains?|has|have|does|doesn't|do|don't|will|forms?|represents?|must|only)\b"
 

@@ -6,17 +6,13 @@ from typing import Any
 
 from samewise.core.domain import INDICES, SELF, Collection, Either, Integer, Row
 from samewise.inputs.expressions import UNDEFINED, evaluator, parse
-from samewise.inputs.statement.draft import Draft, Slot
+from samewise.inputs.statement.draft import Draft, Slot, UnreadableError
 
 FUNCTIONS = frozenset(["len", "min", "max", "abs", "sum", "floor", "ceil", "gcd"])
 POSITIONS = frozenset("ijk")
 _OTHER_POSITIONS = frozenset("chlpqruvwxy")
 _WIDEST_ROW = 8
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Pow: "**", ast.Mod: "%"}
-
-
-class UnreadableError(ValueError):
-    """A clause says something that has no place in a domain, or names something unknown."""
 
 
 @dataclass(frozen=True, slots=True)

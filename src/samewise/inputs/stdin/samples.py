@@ -9,7 +9,9 @@ from samewise.inputs.stdin.sketch import Block, Field, Sketch
 _WIDEST = 8
 _MOST_BLOCKS = 6
 _MOST_FIELDS = 14
-_MOST_TRIES = 300
+_FEWEST_TRIES, _MOST_TRIES = 5, 300
+_MOST_CHARACTERS_TRIED = 300_000
+"""Each try reads all the samples, so long ones get fewer. They also leave fewer coincidences to try."""
 
 Lines = list[list[str]]
 
@@ -32,7 +34,8 @@ def _cost(sketch: Sketch) -> float:
 
 def _search(samples: list[str], texts: list[Lines], cases: str | None) -> Sketch | None:
     sketches = (Sketch(blocks, cases, is_guess=True) for blocks in _layouts(texts, [{} for _ in texts], []))
-    fitting = (sketch for sketch in islice(sketches, _MOST_TRIES) if sketch.fits(samples))
+    tries = min(_MOST_TRIES, max(_FEWEST_TRIES, _MOST_CHARACTERS_TRIED // sum(map(len, samples))))
+    fitting = (sketch for sketch in islice(sketches, tries) if sketch.fits(samples))
     return min(islice(fitting, 8), key=_cost, default=None)
 
 

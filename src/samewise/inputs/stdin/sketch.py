@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from samewise.core.domain import Choice, Collection, Domain, Either, Integer, Layout, Line, Row, Shape, Text, Variable
+from samewise.core.limits import MAX_PARAMETERS
 from samewise.inputs.expressions import names_in
 from samewise.inputs.membership import contains
 
@@ -50,6 +51,10 @@ class Sketch:
     def domain(self) -> Domain:
         """Counts are integers, and any other token is text."""
         fields = [f for block in self.blocks for form in (block.fields, *block.forms) for f in form]
+        if len(fields) > MAX_PARAMETERS or not all(
+            form for block in self.blocks for form in block.forms or [block.fields]
+        ):
+            raise ValueError("there are too many fields, or a line has none")
         lengths = [*(f.count for f in fields), *(block.count for block in self.blocks)]
         counts = {name for length in lengths for name in names_in(length)}
         variables, lines = [], []

@@ -1,7 +1,13 @@
 """From models' replies to programs that can be run, and the one way to call them. Nothing here executes code."""
 
 from samewise.core.errors import InputError
-from samewise.core.limits import MAX_SAMPLES, MAX_STATEMENT_CHARACTERS, require_within
+from samewise.core.limits import (
+    MAX_ANNOTATION_CHARACTERS,
+    MAX_PARAMETERS,
+    MAX_SAMPLES,
+    MAX_STATEMENT_CHARACTERS,
+    require_within,
+)
 from samewise.core.problem import Problem
 from samewise.core.program import Interface, Program
 from samewise.sampling.extraction.assembly import assemble
@@ -29,6 +35,8 @@ def extract(problem: Problem) -> tuple[Interface | None, tuple[Program, ...]]:
     interface = describe(entry, context, replies) if entry else None
     if stateful:
         interface = class_interface(stateful.name, outlines)
+    if interface:
+        _check_interface(interface)
     return interface, tuple(programs[text] for text in texts)
 
 
@@ -38,3 +46,10 @@ def _check_limits(problem: Problem) -> None:
     require_within(problem.prompt, MAX_STATEMENT_CHARACTERS, "the prompt")
     require_within(problem.starter_code, MAX_STATEMENT_CHARACTERS, "the starter code")
     require_within(problem.preamble, MAX_STATEMENT_CHARACTERS, "the preamble")
+
+
+def _check_interface(interface: Interface) -> None:
+    if (count := len(interface.parameters)) > MAX_PARAMETERS:
+        raise InputError(f"{interface.name} has {count:,} parameters; the limit is {MAX_PARAMETERS}")
+    for parameter in interface.parameters:
+        require_within(parameter.annotation or "", MAX_ANNOTATION_CHARACTERS, f"the type of {parameter.name}")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from samewise.core.limits import MAX_BLOCKS, MAX_SAMPLE_CHARACTERS
+from samewise.core.limits import MAX_BLOCKS, MAX_CODE_CHARACTERS, MAX_SAMPLE_CHARACTERS
 from samewise.sampling.extraction.context import Context, Opening
 from samewise.sampling.extraction.markup import Stretch, between_prose, fenced, final_answer, plain_lines
 from samewise.sampling.extraction.outline import SOLUTION, Outline
@@ -32,16 +32,22 @@ def read_reply(text: str, context: Context) -> Reply:
         return Reply(absence=f"it has {len(text):,} characters; the limit is {MAX_SAMPLE_CHARACTERS:,}")
     text = plain_lines(text)
     # Code that compiles as it stands is never searched for markup, which it may well hold in a string.
-    with suppress(SyntaxError):
-        whole = Outline(text)
-        return Reply((whole,) if whole.holds_code else ())
+    if len(text) <= MAX_CODE_CHARACTERS:
+        with suppress(SyntaxError):
+            whole = Outline(text)
+            return Reply((whole,) if whole.holds_code else ())
     text = final_answer(text)
-    stretches = fenced(text, lambda before: _holds_code(before, context.opening)) or [Stretch(text)]
-    stretches = sorted(stretches[-MAX_BLOCKS:], key=lambda stretch: stretch.tag in _PYTHON_TAGS)
+    stretches = fenced(text, lambda before: _holds_code(before, context.opening))[-MAX_BLOCKS:] or [Stretch(text)]
+    if (size := sum(len(stretch.text) for stretch in stretches)) > MAX_CODE_CHARACTERS:
+        return Reply(absence=f"its code has {size:,} characters; the limit is {MAX_CODE_CHARACTERS:,}")
+    return _read_stretches(sorted(stretches, key=lambda stretch: stretch.tag in _PYTHON_TAGS), context.opening)
+
+
+def _read_stretches(stretches: list[Stretch], opening: Opening | None) -> Reply:
     blocks: list[Outline] = []
     broken: list[tuple[str, str]] = []
     for stretch in stretches:
-        for code, outcome in _read_stretch(stretch, context.opening, MAX_BLOCKS // len(stretches)):
+        for code, outcome in _read_stretch(stretch, opening, MAX_BLOCKS // len(stretches)):
             if isinstance(outcome, Outline):
                 blocks += [outcome] if outcome.holds_code else []
             elif re.search(_LOOKS_LIKE_CODE, code):
@@ -50,7 +56,7 @@ def read_reply(text: str, context: Context) -> Reply:
 
 
 def _holds_code(text: str, opening: Opening | None) -> bool:
-    outcome = _compiled(Stretch(text), opening)
+    outcome = len(text) <= MAX_CODE_CHARACTERS and _compiled(Stretch(text), opening)
     return isinstance(outcome, Outline) and outcome.holds_code
 
 

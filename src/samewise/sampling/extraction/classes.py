@@ -19,7 +19,8 @@ def class_entry(entry: Entry, outlines: Sequence[Outline]) -> Entry | None:
     if entry.kind == "method" or (entry.kind == "script" and any(outline.reads_stdin for outline in outlines)):
         return None
     votes = Counter(name for outline in outlines for name in _classes(outline, entry.name))
-    leaders = [name for name, count in votes.items() if count == max(votes.values())]
+    most = max(votes.values(), default=0)
+    leaders = [name for name, count in votes.items() if count == most]
     if len(leaders) > 1:
         raise InputError(f"cannot tell which class to try: it could be {', '.join(leaders[:10])}; name it with --entry")
     return Entry("function", leaders[0]) if leaders else None
@@ -39,15 +40,19 @@ def class_interface(name: str, outlines: Sequence[Outline]) -> Interface:
     versions = [
         node for each in outlines for node in each.tree.body if isinstance(node, ast.ClassDef) and node.name == name
     ]
-    votes = Counter(method for node in versions for method in _methods(node))
-    steps = []
-    for method, count in votes.items():
-        if 2 * count > len(versions) or count == max(votes.values()):
-            function = next(_methods(node)[method] for node in versions if method in _methods(node))
-            kinds = [_kind(each) for each in _parameters(function) if not each.keyword_only]
-            steps.append(f"tuple[{', '.join([f'Literal[{method!r}]', *kinds])}]")
+    methods = [_methods(node) for node in versions]
+    votes = Counter(method for its in methods for method in its)
+    enough = min(len(versions) // 2 + 1, max(votes.values()))
+    first = {method: function for its in reversed(methods) for method, function in its.items()}
+    steps = [_step(first[method]) for method, count in votes.items() if count >= enough]
     constructor = [Parameter(p.name, _kind(p), keyword_only=p.keyword_only) for p in _constructor(versions[0])]
     return Interface("class", name, (*constructor, Parameter(STEPS, f"list[Union[{', '.join(steps)}]]")))
+
+
+def _step(method: Function) -> str:
+    """The type of one call: the method's name, and then its arguments."""
+    kinds = [_kind(each) for each in _parameters(method) if not each.keyword_only]
+    return f"tuple[{', '.join([f'Literal[{method.name!r}]', *kinds])}]"
 
 
 def _parameters(method: Function) -> list[Parameter]:
@@ -68,18 +73,15 @@ def _methods(node: ast.ClassDef) -> dict[str, Function]:
 
 
 def _constructor(node: ast.ClassDef) -> list[Parameter]:
-    if "__init__" in _functions(node):
-        return [each for each in _parameters(_functions(node)["__init__"]) if each.annotation or not each.default]
+    if initialiser := _functions(node).get("__init__"):
+        return [each for each in _parameters(initialiser) if each.annotation or not each.default]
     fields = [each for each in node.body if isinstance(each, ast.AnnAssign) and not each.value and node.decorator_list]
     return [Parameter(ast.unparse(each.target), ast.unparse(each.annotation)) for each in fields]
 
 
 def _kind(parameter: Parameter) -> str:
     """Containers mostly do not care what they hold, so a missing type is taken for an integer."""
-    if (
-        parameter.annotation
-        and parameter.annotation not in ("Any", "object", "Hashable")
-        and len(parameter.annotation) > 1
-    ):
-        return parameter.annotation
+    annotation = parameter.annotation or ""
+    if len(annotation) > 1 and annotation not in ("Any", "object", "Hashable"):
+        return annotation
     return "str" if parameter.name in _TEXT_NAMES else "int"

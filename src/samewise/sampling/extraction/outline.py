@@ -7,7 +7,7 @@ import symtable
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from samewise.core.limits import UNTRUSTED, guarded_parsing, parse_python
@@ -37,15 +37,15 @@ class Statement:
         first = self.nodes[0]
         if isinstance(first, Definition) and "global" not in self.text:
             return frozenset([first.name])
-        return frozenset(s.get_name() for s in self._globals if s.is_assigned() or s.is_imported())
+        return _global_names(self.text)[0]
 
     @cached_property
     def uses(self) -> frozenset[str]:
         """The global names that it reads, when run or when called."""
-        names = {symbol.get_name() for symbol in self._globals if symbol.is_referenced()}
+        names = _global_names(self.text)[1]
         if isinstance(loop := self.nodes[0], ast.For):
             names -= {node.id for node in ast.walk(loop.target) if isinstance(node, ast.Name)}
-        return frozenset(names)
+        return names
 
     @cached_property
     def changes(self) -> frozenset[str]:
@@ -58,21 +58,24 @@ class Statement:
             return frozenset(filter(None, map(_root_name, parts)))
         return frozenset(filter(None, (_changed_name(node) for top in self.nodes for node in ast.walk(top))))
 
-    @cached_property
-    def _globals(self) -> list[symtable.Symbol]:
-        try:
-            with guarded_parsing():
-                top = symtable.symtable(self.text, UNTRUSTED, "exec")
-        except SyntaxError:  # The whole compiled, so only a part at the very limit of nesting can fail.
-            return []
-        symbols, scopes = top.get_symbols(), top.get_children()
-        while scopes:
-            scope = scopes.pop()
-            # A class body may read a global and bind the same name, as in `MOD = MOD`.
-            in_class = isinstance(scope, symtable.Class)
-            symbols += [s for s in scope.get_symbols() if s.is_global() or (in_class and s.is_referenced())]
-            scopes += scope.get_children()
-        return symbols
+
+@lru_cache(maxsize=64)
+def _global_names(text: str) -> tuple[frozenset[str], frozenset[str]]:
+    """Those that a statement binds, and those that it reads. Remembered, since samples have many lines in common."""
+    try:
+        with guarded_parsing():
+            top = symtable.symtable(text, UNTRUSTED, "exec")
+    except SyntaxError:  # The whole compiled, so only a part at the very limit of nesting can fail.
+        return frozenset(), frozenset()
+    symbols, scopes = top.get_symbols(), top.get_children()
+    while scopes:
+        scope = scopes.pop()
+        # A class body may read a global and bind the same name, as in `MOD = MOD`.
+        in_class = isinstance(scope, symtable.Class)
+        symbols += [s for s in scope.get_symbols() if s.is_global() or (in_class and s.is_referenced())]
+        scopes += scope.get_children()
+    bound = frozenset(symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported())
+    return bound, frozenset(symbol.get_name() for symbol in symbols if symbol.is_referenced())
 
 
 class Outline:
