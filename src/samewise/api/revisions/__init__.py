@@ -99,6 +99,7 @@ class _Bench:
         self._problem, self._settings = problem, settings
         self._callers = Callers(versions[0])
         self._exported: dict[tuple[int, str], Path] = {}
+        self._written: dict[tuple[str, bytes], Path] = {}
         project, root = Path(settings.project or "").resolve(), repository.root.resolve()
         if settings.project and not project.is_relative_to(root):
             raise InputError(f"the project {settings.project} is outside the repository {root}")
@@ -135,20 +136,19 @@ class _Bench:
         root, name = place(module, self._versions[side], self._project)
         if (side, root) not in self._exported:
             self._exported[side, root] = self._scratch / str(len(self._exported))
-            _export(self._generated | self._versions[side], root, self._exported[side, root])
+            self._export(self._generated | self._versions[side], root, self._exported[side, root])
         return Program(module.outline.source, str(side), project=str(self._exported[side, root]), module=name)
 
-
-def _export(files: Files, root: str, target: Path) -> None:
-    """Writes what can be imported from `root`, and nothing else: the programs may read all that is there."""
-    prefix = "" if root == "." else f"{root}/"
-    target.mkdir()
-    made = {target}
-    for path, data in files.items():
-        name = path.removeprefix(prefix)
-        if path.startswith(prefix) and _IMPORTABLE.fullmatch(name):
-            file = target / name
-            if file.parent not in made:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                made.add(file.parent)
-            file.write_bytes(data)
+    def _export(self, files: Files, root: str, target: Path) -> None:
+        """Writes what can be imported from `root`, and nothing else: the programs may read all that is there."""
+        prefix = "" if root == "." else f"{root}/"
+        inside = [path.removeprefix(prefix) for path in files if path.startswith(prefix)]
+        names = list(filter(_IMPORTABLE.fullmatch, inside))
+        for folder in {"", *(name.rpartition("/")[0] for name in names)}:
+            (target / folder).mkdir(parents=True, exist_ok=True)
+        for name in names:
+            file, data = target / name, files[prefix + name]
+            if (first := self._written.setdefault((name, data), file)) is file:
+                file.write_bytes(data)
+            else:  # Nearly all files are the same in both versions.
+                file.hardlink_to(first)
