@@ -181,7 +181,7 @@ def test_more_programs_than_live_children():
     [
         ([], {}, "no programs"),
         (RIGHT[0], {}, "single string"),
-        ([3], {}, "program 0 is a int"),
+        ([3], {}, "program 0 is of type int"),
         (RIGHT, {"effort": "max"}, "choose one of"),
         (RIGHT, {"requires": "len(xs) >"}, "not a Python expression"),
         (RIGHT, {"requires": "len(ys) > 0"}, "'ys' is not defined"),

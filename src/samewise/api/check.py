@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from samewise.api.arguments import as_problem
+from samewise.api.arguments import Options, as_problem, as_settings
 from samewise.api.results import Findings, assemble
 from samewise.behaviour.clusters import find_clusters
 from samewise.behaviour.contestant import contestants_of
@@ -18,7 +18,7 @@ from samewise.core.errors import InputError
 from samewise.core.problem import Problem, Sample
 from samewise.core.program import Args, Interface, Program
 from samewise.core.result import Result
-from samewise.core.settings import Options, Settings
+from samewise.core.settings import Settings
 from samewise.sampling.extraction import extract
 from samewise.sandbox.sandbox import shared_sandbox
 
@@ -40,7 +40,7 @@ def check(
     Each program is source code, or a model's raw reply. See `Problem` and `Settings` for the other arguments.
     """
     problem = as_problem(programs, prompt, entry_point, starter_code, preamble, examples, requires, compare)
-    return judge(problem, Settings(**options))
+    return judge(problem, as_settings(options))
 
 
 def judge(problem: Problem, settings: Settings, *, extra_inputs: Sequence[Args] = ()) -> Result:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, Unpack
 
-from samewise.api.arguments import as_problem
+from samewise.api.arguments import Options, as_problem, as_settings
 from samewise.api.results import differences
 from samewise.behaviour.differences import find_witnesses
 from samewise.behaviour.examples import run_examples
@@ -18,7 +18,7 @@ from samewise.core.errors import InputError
 from samewise.core.problem import Problem
 from samewise.core.program import Interface, Program
 from samewise.core.result import DiffResult
-from samewise.core.settings import Options, Settings
+from samewise.core.settings import Settings
 from samewise.inputs.shapes import parts
 from samewise.sampling.extraction import extract
 from samewise.sandbox.sandbox import shared_sandbox
@@ -44,7 +44,7 @@ def diff(
     Raises InputError if they cannot be compared at all, since finding no difference would then mean nothing.
     """
     problem = as_problem([a, b], prompt, entry_point, starter_code, preamble, examples, requires, compare)
-    return compare_pair(problem, Settings(**options))
+    return compare_pair(problem, as_settings(options))
 
 
 def compare_pair(problem: Problem, settings: Settings) -> DiffResult:

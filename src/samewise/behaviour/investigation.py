@@ -75,10 +75,7 @@ def investigate(
         source="", interface=interface, preamble=problem.preamble, coverage="conditions", always_effects=exact
     )
     subjects = [
-        replace(
-            common, source=each.source, module=each.module, project=snapshot(each.project) if each.project else project
-        )
-        for each, _ in programs
+        replace(common, source=each.source, module=each.module, project=each.project or project) for each, _ in programs
     ]
     task = read_task(problem, resolve_types(sandbox, interface, subjects), [program for program, _ in programs])
     with ExitStack() as stack:

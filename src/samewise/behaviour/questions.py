@@ -32,10 +32,11 @@ def find_questions(table: Table, task: Task, chosen: Contestant) -> tuple[Questi
         value = decode(outcome.text)
         is_bland = value in case.args or (not value and value is not False)
         distance = abs(size - _TELLING_SIZE) + abs(min(weight, 1e6) - 3 * _TELLING_SIZE) / _TELLING_SIZE
-        return -case.chance, is_bland, distance > 12, -(outcome.covered & ~covered).bit_count(), distance, spelling
+        return is_bland, distance > 12, -(outcome.covered & ~covered).bit_count(), distance, spelling
 
     while places and len(questions) < _QUESTIONS:
-        place = min(places, key=worth)
+        surest = max(table.cases[place].chance for place in places)
+        place = min((place for place in places if table.cases[place].chance == surest), key=worth)
         outcome = chosen.outcomes[place]
         covered |= outcome.covered
         places = [other for other in places if chosen.outcomes[other].text != outcome.text]

@@ -51,7 +51,11 @@ def find_erratic(table: Table) -> None:
     for each in table.contestants:
         answered = [place for place, outcome in enumerate(each.outcomes) if outcome.answered]
         suspect = _CHANCE_OR_CLOCK.search(each.program.source)
-        chosen.append(answered * -(-_REPEATS * 3 // (len(answered) or 1)) if suspect else answered[-_REPEATS:])
+        if suspect:
+            chosen.append(answered * -(-_REPEATS * 3 // (len(answered) or 1)))
+        else:
+            quick = [place for place in answered if each.outcomes[place].seconds < table.budget.call / 10]
+            chosen.append(quick[-_REPEATS:] or answered[-1:])
     runs = [
         Run(each.runner, [table.cases[p].packed for p in places], _afresh(each, table), seed=-1 - number)
         for number, (each, places) in enumerate(zip(table.contestants, chosen, strict=True))

@@ -44,7 +44,7 @@ class Program:
     demo: str = ""
     """Top-level statements that only try the function out (prints, asserts), taken out of `source`."""
     project: str | None = None
-    """A folder whose modules this program may import, in place of the one in the settings."""
+    """A folder of modules and nothing else, which this program imports from in place of the settings' project."""
     module: str | None = None
     """The dotted name under which it runs, if it is a module of the project."""
 

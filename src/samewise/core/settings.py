@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, TypedDict, get_args
+from typing import Literal, get_args
 
 from samewise.core.calibration import Calibration
 from samewise.core.errors import InputError
@@ -43,16 +43,3 @@ class Settings:
         if self.calibration is not None and self.calibration.threshold is not None:
             return self.calibration.threshold
         return DEFAULT_MIN_CONFIDENCE
-
-
-class Options(TypedDict, total=False):
-    """The fields of `Settings`, as the library's calls take them."""
-
-    effort: Effort
-    seed: int
-    time_limit: float | None
-    min_confidence: float | None
-    calibration: Calibration | None
-    python: str | None
-    project: str | None
-    unsafe_no_sandbox: bool

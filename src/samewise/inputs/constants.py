@@ -35,7 +35,7 @@ def around_constants(
 def _with_constant(value: Any, constant: int | str, rng: Random) -> Any:
     if type(value) in ((str,) if isinstance(constant, str) else (int, float)):
         return type(value)(constant)
-    if isinstance(value, list | tuple) and value:
+    if isinstance(value, (list, tuple)) and value:
         position = rng.randrange(len(value))
         if (item := _with_constant(value[position], constant, rng)) is not None:
             return type(value)([*value[:position], item, *value[position + 1 :]])
@@ -43,7 +43,7 @@ def _with_constant(value: Any, constant: int | str, rng: Random) -> Any:
 
 
 def _with_length(value: Any, length: int | str) -> Any:
-    if isinstance(value, list | tuple | str) and value and isinstance(length, int) and 0 < length <= _LONGEST:
-        is_flat = isinstance(value, str) or not any(isinstance(item, list | dict | set) for item in value)
+    if isinstance(value, (list, tuple, str)) and value and isinstance(length, int) and 0 < length <= _LONGEST:
+        is_flat = isinstance(value, str) or not any(isinstance(item, (list, dict, set)) for item in value)
         return (value * (length // len(value) + 1))[:length] if is_flat else None
     return None

@@ -41,7 +41,7 @@ def _follow_lengths(domain: Domain, old: Scope, new: Scope, name: str, edit: Cal
             if other != name and is_tied:
                 new[other] = edit(old[other])
     value, shape = new[name], shapes[name]
-    while isinstance(shape, Text | Collection):
+    while isinstance(shape, (Text, Collection)):
         _recount(exact_length(shape), len(value), new)
         if isinstance(shape, Text) or not value:
             return
@@ -71,7 +71,7 @@ def _fitted(shape: Shape, value: Any, scope: Scope, depth: int = 0) -> Any:
         return type(value)(cells)
     if isinstance(shape, Text):
         return _resized(value, *limits(shape.length, scope))
-    if isinstance(shape, Collection) and isinstance(value, list | tuple):
+    if isinstance(shape, Collection) and isinstance(value, (list, tuple)):
         items = list(_resized(value, *limits(shape.length, scope)))
         if _is_bounded(shape.item):
             index = INDICES[min(depth, 2)]

@@ -74,7 +74,7 @@ def fits(shape: Shape, value: Any, scope: Scope, depth: int = 0) -> bool:
             return isinstance(value, CONTAINERS[shape.kind]) and _fits_row(shape, value, scope, depth)
         case Real():
             low, high = real_limits(shape, scope)
-            return isinstance(value, int | float) and not (value < low or value > high)
+            return isinstance(value, (int, float)) and not (value < low or value > high)
         case Choice(values):
             return value in values
         case Either(options):

@@ -35,7 +35,7 @@ def mutate(domain: Domain, args: Args, rng: Random, pool: Pool) -> Args | None:
         case, edit = cases[position], None
         old = case[variable.name]
         try:
-            if isinstance(variable.shape, Collection) and isinstance(old, list | tuple) and old and rng.random() < 0.4:
+            if isinstance(variable.shape, Collection) and isinstance(old, (list, tuple)) and old and rng.random() < 0.4:
                 edit = _sequence_edit(rng, len(old))
             value = edit(old) if edit else _Mutator(rng, pool, case).near(variable.shape, old)
         except UNDEFINED:
@@ -80,16 +80,16 @@ class _Mutator:
             return self.rng.choice(shape.values)
         if isinstance(value, bool):
             return not value
-        if isinstance(value, int | float):
+        if isinstance(value, (int, float)):
             return self._number(value)
         if isinstance(value, str):
             return self._text(shape if isinstance(shape, Text) else Text(), value)
         if isinstance(value, dict):
             pair = Row((shape.key, shape.value)) if isinstance(shape, Mapping) else Row((Unknown(), Unknown()))
             return dict(self._items(Collection(pair), list(value.items())))
-        if isinstance(value, set | frozenset):
+        if isinstance(value, (set, frozenset)):
             return type(value)(self._items(shape, sorted(value, key=repr)))
-        if isinstance(value, list | tuple):
+        if isinstance(value, (list, tuple)):
             return type(value)(self._items(shape, list(value)))
         return self._fresh(shape)
 
@@ -120,7 +120,7 @@ class _Mutator:
         position = rng.randrange(len(items))
         if chance < 0.15:
             return list(_sequence_edit(rng, len(items))(items))
-        if chance < 0.25 and isinstance(items[0], list | str) and items[0] and len(set(map(len, items))) == 1:
+        if chance < 0.25 and isinstance(items[0], (list, str)) and items[0] and len(set(map(len, items))) == 1:
             return list(map(_sequence_edit(rng, len(items[0])), items))
         if chance < 0.45:
             items.insert(rng.randint(0, len(items)), self.near(item, deepcopy(items[position])))

@@ -13,7 +13,7 @@ from samewise.inputs.shapes import limits
 
 def identity(value: Any) -> Hashable:
     """Something hashable that is equal for equal values."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return tuple([identity(item) for item in value])
     if isinstance(value, dict):
         return frozenset((key, identity(item)) for key, item in value.items())
@@ -46,7 +46,7 @@ def column_range(shape: Collection, columns: tuple[int, ...], scope: Scope) -> t
 
 
 def amount_of(item: Any) -> Any:
-    return item if isinstance(item, int | float) else len(item)
+    return item if isinstance(item, (int, float)) else len(item)
 
 
 def keeps(rule: Rule, shape: Collection, items: Sequence[Any], scope: Scope) -> bool:

@@ -53,7 +53,7 @@ def names_used(shape: Shape) -> frozenset[str]:
     """The variables, row names and positions that a shape's bounds read."""
     names: frozenset[str] = frozenset()
     for part in parts(shape):
-        if isinstance(part, Integer | Real):
+        if isinstance(part, (Integer, Real)):
             names |= names_in(part.low) | names_in(part.high)
         if isinstance(part, Integer):
             names |= names_in(part.where)
@@ -77,7 +77,7 @@ def real_limits(shape: Real, scope: Scope) -> tuple[float, float]:
 
 def exact_length(shape: Shape) -> int | float | str | None:
     """The one length that a text or collection can have, if there is only one."""
-    if isinstance(shape, Text | Collection) and shape.length.low == shape.length.high:
+    if isinstance(shape, (Text, Collection)) and shape.length.low == shape.length.high:
         return shape.length.low
     return None
 
@@ -96,5 +96,5 @@ def in_order(domain: Domain) -> tuple[Variable, ...]:
 @per_domain
 def counts(domain: Domain) -> frozenset[str]:
     """The names of the numbers that some length follows."""
-    sized = (part for v in domain.variables for part in parts(v.shape) if isinstance(part, Text | Collection))
+    sized = (part for v in domain.variables for part in parts(v.shape) if isinstance(part, (Text, Collection)))
     return frozenset(name for part in sized for name in names_in(part.length.low))

@@ -23,9 +23,9 @@ def complexity(args: Args) -> tuple[int, float, str]:
 
 def _spelling(value: Any) -> str:
     """Unlike `repr`, it does not depend on the order in which a set happens to hold its members."""
-    if isinstance(value, set | frozenset):
+    if isinstance(value, (set, frozenset)):
         return ",".join(sorted(map(_spelling, value)))
-    if isinstance(value, dict | list | tuple):
+    if isinstance(value, (dict, list, tuple)):
         return f"[{','.join(map(_spelling, value.items() if isinstance(value, dict) else value))}]"
     return repr(value)
 
@@ -37,7 +37,7 @@ def _measure(value: Any) -> tuple[int, float]:
         return 0, 2 * abs(value) + (value < 0)
     if isinstance(value, float):
         return 0, 2 * abs(value) + (value < 0) + len(repr(value)) if math.isfinite(value) else 1e300
-    if isinstance(value, dict | list | tuple | set | frozenset):
+    if isinstance(value, (dict, list, tuple, set, frozenset)):
         measures = [_measure(item) for item in (value.items() if isinstance(value, dict) else value)]
         return len(value) + sum(size for size, _ in measures), sum(min(weight, 1e300) for _, weight in measures)
     return 0, 0
@@ -68,7 +68,7 @@ def _candidates(domain: Domain, cases: list[Scope]) -> Iterator[list[Scope]]:
 
 def _steps(case: Scope) -> Iterator[tuple[str, Any, Edit | None]]:
     for name, value in case.items():
-        if isinstance(value, list | tuple | str):
+        if isinstance(value, (list, tuple, str)):
             yield from ((name, cut(value), cut) for cut in _cuts(len(value)))
     for name, value in case.items():
         yield from ((name, smaller, None) for smaller in _smaller(value, is_cut=True))
@@ -84,7 +84,7 @@ def _cuts(length: int) -> Iterator[Edit]:
 
 
 def _smaller(value: Any, is_cut: bool = False) -> Iterator[Any]:
-    if isinstance(value, list | tuple | str) and not is_cut:
+    if isinstance(value, (list, tuple, str)) and not is_cut:
         yield from (cut(value) for cut in _cuts(len(value)))
     if isinstance(value, bool):
         yield False
@@ -98,9 +98,9 @@ def _smaller(value: Any, is_cut: bool = False) -> Iterator[Any]:
             yield from (value.replace(letter, plain), value.replace(letter, chr(ord(plain) + (plain != letter))))
     elif isinstance(value, dict):
         yield from (dict(pairs) for pairs in _smaller(list(value.items())) if all(len(pair) == 2 for pair in pairs))
-    elif isinstance(value, set | frozenset):
+    elif isinstance(value, (set, frozenset)):
         yield from map(type(value), _smaller(sorted(value, key=repr)))
-    elif isinstance(value, list | tuple):
+    elif isinstance(value, (list, tuple)):
         yield from map(type(value), _smaller_items(list(value)))
 
 
@@ -113,7 +113,7 @@ def _smaller_integers(value: int) -> Iterator[int]:
 
 
 def _smaller_items(items: list[Any]) -> Iterator[list[Any]]:
-    if len(items) > 1 and all(isinstance(item, list | str) and len(item) == len(items[0]) for item in items):
+    if len(items) > 1 and all(isinstance(item, (list, str)) and len(item) == len(items[0]) for item in items):
         yield from (list(map(cut, items)) for cut in _cuts(len(items[0])))
     if len(items) > 1 and all(type(item) is int for item in items):
         yield sorted(items)

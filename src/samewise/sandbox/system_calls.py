@@ -5,7 +5,6 @@ import functools
 import os
 import resource
 import socket
-import tempfile
 import termios
 from fcntl import F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_GETFL, F_SETFD, F_SETFL
 
@@ -62,7 +61,7 @@ def compile_filter() -> bytes:
         program.add_rule(seccomp.ALLOW, *rule)
     # Its flags are behind a pointer, out of a filter's sight. This answer makes the C library fall back to `clone`.
     program.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
-    with tempfile.TemporaryFile() as file:
+    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
         program.export_bpf(file)
         file.seek(0)
         return file.read()

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from samewise.core.observation import FAILED, UNKNOWN, Conduct, Observation
 
@@ -31,11 +32,12 @@ def standings(observation: Observation, voters: Sequence[bool]) -> list[Standing
     for program, is_voter in zip(programs, voters, strict=True):
         if is_voter:
             votes[program.labels] += len(program.samples)
-    tallies = [Counter[int]() for _ in observation.chances]
+    tallies: list[dict[int, int]] = [{} for _ in observation.chances]
     for row, count in votes.items():
         for tally, label in zip(tallies, row, strict=True):
-            tally[label] += count
-    weights = [chance * _answer_share(tally) for chance, tally in zip(observation.chances, tallies, strict=True)]
+            tally[label] = tally.get(label, 0) + count
+    polls = [_poll(tally, chance) for chance, tally in zip(observation.chances, tallies, strict=True)]
+    weights = [poll.weight for poll in polls]
     rivals = [row for row, _ in votes.most_common(_MOST_RIVALS)]
     known: dict[tuple[tuple[int, ...], bool], Standing] = {}
     for program, is_voter in zip(programs, voters, strict=True):
@@ -45,7 +47,7 @@ def standings(observation: Observation, voters: Sequence[bool]) -> list[Standing
             own = closeness[row] * is_voter
             known[row, is_voter] = Standing(
                 allies=sum(votes[rival] * near for rival, near in closeness.items()) - own,
-                **_by_input(row, tallies, weights, is_voter),
+                **_by_input(row, polls, is_voter),
             )
     return [known[program.labels, is_voter] for program, is_voter in zip(programs, voters, strict=True)]
 
@@ -68,10 +70,21 @@ def unanswered_share(observation: Observation, program: Conduct) -> float:
     return (sure.count(FAILED) + sure.count(UNKNOWN)) / len(sure) if sure else 1.0
 
 
-def _answer_share(tally: Counter[int]) -> float:
-    """An input that most programs refuse or crash on is probably not legal."""
-    ran = tally.total() - tally[UNKNOWN]
-    return sum(count for label, count in tally.items() if label >= 0) / ran if ran else 0.0
+class _Poll(NamedTuple):
+    """The votes on one input."""
+
+    tally: dict[int, int]
+    cast: int
+    most: int
+    """For any one value."""
+    weight: float
+
+
+def _poll(tally: dict[int, int], chance: float) -> _Poll:
+    """An input that most programs refuse or crash on is probably not legal, and weighs little."""
+    cast = sum(tally.values()) - tally.get(UNKNOWN, 0)
+    for_values = [count for label, count in tally.items() if label >= 0]
+    return _Poll(tally, cast, max(for_values, default=0), chance * (sum(for_values) / cast) if cast else 0.0)
 
 
 def _closeness(first: Sequence[int], second: Sequence[int], weights: Sequence[float]) -> float:
@@ -85,20 +98,17 @@ def _closeness(first: Sequence[int], second: Sequence[int], weights: Sequence[fl
     return 1 - apart if shares_an_answer else 0.0
 
 
-def _by_input(
-    row: Sequence[int], tallies: Sequence[Counter[int]], weights: Sequence[float], is_voter: bool
-) -> dict[str, float]:
+def _by_input(row: Sequence[int], polls: Sequence[_Poll], is_voter: bool) -> dict[str, float]:
     total = support = outvoted = shared = 0.0
-    for label, tally, weight in zip(row, tallies, weights, strict=True):
+    for label, (tally, cast, most, weight) in zip(row, polls, strict=True):
         if label == UNKNOWN or not weight:
             continue
         total += weight
         if label == FAILED:
             continue
-        backers, others = tally[label] - is_voter, tally.total() - tally[UNKNOWN] - is_voter
-        support += weight * backers / max(others, 1)
-        shared += weight * (backers > 0 and label >= 0)
-        if len(tally) > 1 and any(count > tally[label] for rival, count in tally.items() if rival >= 0):
-            outvoted += weight
+        votes = tally.get(label, 0)
+        support += weight * (votes - is_voter) / max(cast - is_voter, 1)
+        shared += weight * (votes > is_voter and label >= 0)
+        outvoted += weight * (most > votes and len(tally) > 1)
     total = total or 1.0
     return {"support": support / total, "outvoted": outvoted / total, "shared": shared}

@@ -18,7 +18,7 @@ def build(value: Any, names: dict[str, Any]) -> Any:
         return maker(**build(value.fields, names))
     if isinstance(value, dict):
         return {build(key, names): build(item, names) for key, item in value.items()}
-    if isinstance(value, list | tuple | set | frozenset):
+    if isinstance(value, (list, tuple, set, frozenset)):
         return type(value)(build(item, names) for item in value)
     return value
 

@@ -6,51 +6,56 @@ whose memory is its own. A child has to copy every page that the compiler touche
 
 import ast
 import contextlib
+import dis
 import functools
 import marshal
-import re
+from types import CodeType
 
 from samewise.worker.coverage import Probes
 from samewise.worker.protocol import Compiled, Subject
 
 FILENAME = "<program>"
 
-_REACHES_OUT = re.compile(
-    r"global|setattr|delattr|vars|exec|eval|modules|recursionlimit|std(?:in|out|err)|__(?!init__)\w+__"
+_STORES = frozenset(dis.opmap[name] for name in ("STORE_ATTR", "DELETE_ATTR", "STORE_GLOBAL", "DELETE_GLOBAL"))
+_REACHING_OUT = frozenset(
+    "globals vars getattr setattr delattr exec eval modules setrecursionlimit stdin stdout stderr "  # noqa: SIM905
+    "__dict__ __globals__ __defaults__ __kwdefaults__ __annotations__ __setattr__".split()
 )
 _ARITHMETIC = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.Tuple, ast.operator, ast.unaryop, ast.Load)
 
 
 def compile_subject(subject: Subject) -> Compiled:
     source: str | ast.Module = subject.source
-    probes, keeps_state = Probes(), True
+    probes, is_inert = Probes(), False
     with contextlib.suppress(RecursionError):  # Python compiles text that is nested too deeply for a tree.
         tree = ast.parse(subject.source, FILENAME)
-        keeps_state = _keeps_state(subject, tree)
+        is_inert = subject.interface.kind != "script" and all(map(_is_inert, tree.body))
         if subject.coverage == "lines":
             probes.mark_lines(tree)
         elif subject.coverage:
             probes.instrument(tree)
         source = tree
-    return Compiled(_marshalled(source, FILENAME), _preamble(subject.preamble), probes.conditions, keeps_state)
+    code = _compile(source, FILENAME)
+    keeps_state = not is_inert or _may_store(code)
+    return Compiled(marshal.dumps(code), _preamble(subject.preamble), probes.conditions, keeps_state)
 
 
 @functools.lru_cache(maxsize=1)
 def _preamble(source: str) -> bytes:
-    return _marshalled(source, "<preamble>")
+    return marshal.dumps(_compile(source, "<preamble>"))
 
 
-def _marshalled(source: str | ast.Module, filename: str) -> bytes:
-    return marshal.dumps(compile(source, filename, "exec", dont_inherit=True, optimize=0))
+def _compile(source: str | ast.Module, filename: str) -> CodeType:
+    code: CodeType = compile(source, filename, "exec", dont_inherit=True, optimize=0)
+    return code
 
 
-def _keeps_state(subject: Subject, tree: ast.Module) -> bool:
-    if subject.interface.kind == "script" or _REACHES_OUT.search(subject.source) or not all(map(_is_inert, tree.body)):
-        return True
-    # A function or a class may carry state in its attributes, as in `f.calls += 1`.
-    return "." in subject.source and any(
-        type(node) is ast.Attribute and type(node.ctx) is not ast.Load and getattr(node.value, "id", None) != "self"
-        for node in ast.walk(tree)
+def _may_store(code: CodeType) -> bool:
+    """In a global, or in an attribute, as in `f.calls += 1`."""
+    return (
+        not _STORES.isdisjoint(code.co_code[::2])
+        or not _REACHING_OUT.isdisjoint(code.co_names)
+        or any(_may_store(inner) for inner in code.co_consts if isinstance(inner, CodeType))
     )
 
 

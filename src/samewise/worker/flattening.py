@@ -91,14 +91,14 @@ def _flatten_compound(value: Any, above: dict[int, int]) -> Any:
         return {"tuple": _each(tuple.__iter__(value), above)}
     if issubclass(kind, dict):
         return {"dict": [_each(pair, above) for pair in dict.items(value)]}
-    if issubclass(kind, set | frozenset):
+    if issubclass(kind, (set, frozenset)):
         members = set.__iter__(value) if issubclass(kind, set) else frozenset.__iter__(value)
         return {"set": _each(members, above)}
     if (scalar := _flatten_scalar(value, above)) is not None:
         return scalar
     if kind.__module__.partition(".")[0] == "numpy" and hasattr(value, "tolist") and not value.shape:
         return flatten(value.item(), above)
-    if isinstance(value, Iterator | range | KeysView | ValuesView | ItemsView):
+    if isinstance(value, (Iterator, range, KeysView, ValuesView, ItemsView)):
         items = list(itertools.islice(value, MAX_DRAINED + 1))
         return {"drained": [_each(items[:MAX_DRAINED], above), len(items) > MAX_DRAINED]}
     record = _as_record(value)
@@ -113,7 +113,7 @@ def _flatten_scalar(value: Any, above: dict[int, int]) -> Any:
         return float.__mul__(value, 1.0)
     if issubclass(kind, str):
         return "".join(str.__iter__(value))
-    if issubclass(kind, bytes | bytearray | memoryview):
+    if issubclass(kind, (bytes, bytearray, memoryview)):
         return {"bytes": memoryview(value).hex()}
     if issubclass(kind, complex):
         return {"complex": [float(value.real), float(value.imag)]}

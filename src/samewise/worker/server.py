@@ -64,6 +64,7 @@ def _prepare(parent: socket.socket) -> Callable[[], None]:
     watch.readable[:] = readable if policy.confined else []
     # The collector would otherwise touch every object in every child, copying the pages that hold them.
     gc.freeze()
+    gc.enable()
     return confinement.prepare(policy, readable)
 
 

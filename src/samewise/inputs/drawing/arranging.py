@@ -86,7 +86,7 @@ def _under_rules(shape: Collection, style: Style, scope: Scope, items: list[Any]
             items = _with_columns(items, rule.columns, _intervals(shape, rule, style, scope, len(items)))
         elif rule.kind == "total" and not rule.columns and sum(map(amount_of, items)) > rule.amount:
             share = rule.amount // len(items)
-            items = [min(item, share) if isinstance(item, int | float) else item[:share] for item in items]
+            items = [min(item, share) if isinstance(item, (int, float)) else item[:share] for item in items]
     for rule in shape.rules:
         if rule.kind in ("ascending", "descending"):
             items = sorted(items, key=itemgetter(*rule.columns), reverse=rule.kind == "descending")

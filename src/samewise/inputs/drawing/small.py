@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count, islice
 from random import Random
 from typing import Any
@@ -34,7 +35,7 @@ def small_cases(domain: Domain) -> Iterator[Args]:
             cases = [plan.build(style)] * copies
         except UNDEFINED:
             continue
-        if allows(domain, cases) and (key := identity(args := pack(domain, cases))) not in seen:
+        if (key := identity(args := pack(domain, cases))) not in seen and allows(domain, cases):
             seen.add(key)
             fruitless = 0
             yield args
@@ -55,12 +56,13 @@ def _styles() -> Iterator["_Scripted"]:
             return
 
 
-def _by_simplicity(low: Any, high: Any) -> list[int]:
+@lru_cache(maxsize=256, typed=True)
+def _by_simplicity(low: Any, high: Any) -> tuple[int, ...]:
     """The values nearest to zero, with the range's ends early among them."""
     centre = max(low, min(0, high))
     near = [centre + sign * step for step in range(1, 17) for sign in (1, -1) if low <= centre + sign * step <= high]
     ends = [end for end in (high, low) if abs(end - centre) <= _NEAR]
-    return list(dict.fromkeys([centre, *near[:2], *ends, *near[2:]]))
+    return tuple(dict.fromkeys([centre, *near[:2], *ends, *near[2:]]))
 
 
 class _Scripted:

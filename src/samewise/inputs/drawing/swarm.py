@@ -191,7 +191,7 @@ class Swarm:
         # Only scalars are repeated: a list that is there twice would make a change to one a change to both.
         if not self.order or len(items) < 2 or len({type(item) for item in items}) > 1:
             return items
-        if not isinstance(items[0], int | float | str):
+        if not isinstance(items[0], (int, float, str)):
             return items
         half = (len(items) + 1) // 2
         if self.order in ("equal", "repeated"):

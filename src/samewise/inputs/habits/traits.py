@@ -48,13 +48,13 @@ def look_of(values: list[Any]) -> Look:
 
 
 def _texts(value: Any) -> list[str]:
-    return [item for item in (value if isinstance(value, list | tuple) else [value]) if isinstance(item, str)]
+    return [item for item in (value if isinstance(value, (list, tuple)) else [value]) if isinstance(item, str)]
 
 
 def _rows(value: Any) -> list[Any]:
     if isinstance(value, list):
-        return [row for row in value if isinstance(row, list | tuple)]
-    return [value] if isinstance(value, tuple | str) else []
+        return [row for row in value if isinstance(row, (list, tuple))]
+    return [value] if isinstance(value, (tuple, str)) else []
 
 
 def traits_of(domain: Domain, args: Args, looks: dict[str, Look]) -> set[Trait]:
@@ -88,7 +88,7 @@ def _note(value: Any, suffix: str, kinds: set[str]) -> None:
     if type(value) in (int, float):
         if value <= 0:
             kinds.add(("negative" if value else "zero") + suffix)
-    elif isinstance(value, str | list | tuple | set | frozenset | dict) and not value:
+    elif isinstance(value, (str, list, tuple, set, frozenset, dict)) and not value:
         kinds.add("empty" + suffix)
     elif isinstance(value, str):
         kinds.update(name for name, members in _CHARACTER_SETS.items() if not members.isdisjoint(value))
@@ -96,10 +96,10 @@ def _note(value: Any, suffix: str, kinds: set[str]) -> None:
             kinds.add("stray spaces")
         if not value.isascii():
             kinds.add("beyond ASCII")
-    elif isinstance(value, list | tuple | set | frozenset | dict):
+    elif isinstance(value, (list, tuple, set, frozenset, dict)):
         for item in [*value, *value.values()] if isinstance(value, dict) else value:
             _note(item, " item", kinds)
-        if len({len(row) for row in value if isinstance(row, list | tuple)}) > 1:
+        if len({len(row) for row in value if isinstance(row, (list, tuple))}) > 1:
             kinds.add("ragged")
         if not suffix and not (all(type(item) in (int, float) for item in value) and _ascends(value)):
             kinds.add("unsorted")
