@@ -3,7 +3,8 @@ import dataclasses
 import pytest
 
 import samewise
-from samewise import InputError, Sample
+from samewise import InputError, Problem, Sample, Settings
+from samewise.api.check import study
 
 PROMPT = "Return the largest number of a non-empty list.\n\n>>> top([1, 3, 2])\n3\n>>> top([-4, 4])\n4\n>>> top([7])\n7"
 RIGHT = [
@@ -219,3 +220,11 @@ def test_a_program_that_is_slow_on_an_example_is_waited_for():
     result = samewise.check([slow, "def f(n): return 1 + n"], examples=["f(1) == 2", "f(77) == 78", "f(3) == 4"])
     assert [each.status for each in result.samples] == ["ok", "ok"]
     assert result.reason.endswith("pass 3 examples.") or "pass 3 examples," in result.reason
+
+
+def test_long_answers_use_up_a_programs_budget():
+    result = samewise.check([f"def f(n: int): return 'x' * 500_000 + str(n + {k})" for k in range(2)])
+    _, findings = study(Problem(samples=(Sample("def f(n: int): return 'x' * 500_000 + str(n)"),)), Settings())
+    [program] = findings.investigation.table.contestants
+    assert result.scores.clusters == 2
+    assert 1 < sum(outcome.answered for outcome in program.outcomes) < 10

@@ -73,7 +73,7 @@ def _shrunk(table: Table, witness: Witness, seconds: float) -> Witness:
         while batch := list(islice(steps, _BATCH)):
             cases = [c for c in map(table.case, table.referee.allowed(batch)) if c.chance >= least]
             trials = _run(table, {each: _brief(table, each, seconds) for each in witness.outcomes}, cases)
-            seconds -= sum(outcome.seconds for trial in trials for outcome in trial.outcomes.values())
+            seconds -= sum(outcome.cost for trial in trials for outcome in trial.outcomes.values())
             smaller = next((trial for trial in trials if _shows_the_same(table, trial, witness)), None)
             witness = smaller or witness
             if seconds < 0:

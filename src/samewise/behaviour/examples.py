@@ -20,7 +20,7 @@ def run_examples(investigation: Investigation) -> None:
     results = _run(table, dict.fromkeys(table.contestants, cases), table.budget.patient_call * _FIRST_TRY)
     unfinished = {}
     for each, outcomes in results.items():
-        done = next((place for place, outcome in enumerate(outcomes) if outcome.kind == "timeout"), len(outcomes))
+        done = next((place for place, o in enumerate(outcomes) if o.kind in ("timeout", "skipped")), len(outcomes))
         each.marks = _marks(table, examples, outcomes[:done])
         if done < len(cases) and investigation.is_candidate(each):
             unfinished[each] = cases[done:]
@@ -44,7 +44,7 @@ def _run(
     for number, (each, cases) in enumerate(work.items()):
         limits = each.patient_limits(table.budget)
         if seconds:
-            limits = limits._replace(call=seconds)
+            limits = limits._replace(call=seconds, total=limits.call)
         runs.append(Run(each.runner, [case.packed for case in cases], limits, number))
     return dict(zip(work, run_all(runs), strict=True))
 

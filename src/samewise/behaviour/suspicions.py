@@ -19,30 +19,35 @@ _CHANCE_OR_CLOCK = re.compile(r"rand|choice|shuffle|sample|uniform|gauss|secrets
 
 def find_pace(table: Table) -> None:
     """A program that has answered nothing may just need longer for every call."""
-    for each in table.contestants:
-        timed_out = _timed_out(each)
-        if timed_out and not each.hangs and not any(outcome.answered for outcome in each.outcomes):
-            place = min(timed_out, key=lambda place: _order(table.cases[place]))
-            outcome = each.outcomes[place] = _run_patiently(table, each, table.cases[place])
-            each.hangs = outcome.exhausted
-            if not each.hangs:
-                each.pace, each.spent = outcome.seconds, 0.0
-                each.timeouts.clear()
-            table.relabel(place)
+    places = {
+        each: min(timed_out, key=lambda place: _order(table.cases[place]))
+        for each in table.contestants
+        if not each.hangs and (timed_out := _timed_out(each)) and not any(o.answered for o in each.outcomes)
+    }
+    runs = [_patient_run(table, each, table.cases[place]) for each, place in places.items()]
+    for (each, place), [outcome] in zip(places.items(), run_all(runs), strict=True):
+        each.outcomes[place], each.hangs = outcome, outcome.exhausted
+        if not each.hangs:
+            each.pace, each.spent = outcome.seconds, 0.0
+            each.timeouts.clear()
+    for place in set(places.values()):
+        table.relabel(place)
 
 
 def settle_timeouts(table: Table, contestants: Sequence[Contestant]) -> None:
     """A timeout counts against a program only if it hangs on the simplest such input even when given ample time."""
+    runs = {}
     for each in contestants:
-        timed_out = _timed_out(each)
-        answered_by_others = [p for p in timed_out if max(table.cases[p].labels) >= 0 and _is_fair(table, each, p)]
-        if answered_by_others and not each.hangs and (table.budget.doubts_slowness or not _slows_down(table, each)):
-            case = _simplest_timeout(table, each, min((table.cases[p] for p in answered_by_others), key=_order))
+        answered_by_others = [p for p in _timed_out(each) if max(table.cases[p].labels) >= 0]
+        fair = [table.cases[place] for place in answered_by_others if _is_fair(table, each, place)]
+        if fair and not each.hangs and (table.budget.doubts_slowness or not _slows_down(table, each)):
+            case = _simplest_timeout(table, each, min(fair, key=_order))
             # On a doubtful input, less is at stake.
-            each.hangs = _run_patiently(table, each, case, max(case.chance, 0.2)).exhausted
-        if each.hangs:
-            for place in timed_out:
-                table.relabel(place)
+            runs[each] = _patient_run(table, each, case, max(case.chance, 0.2))
+    for each, [outcome] in zip(runs, run_all(list(runs.values())), strict=True):
+        each.hangs = outcome.exhausted
+    for place in {place for each in contestants if each.hangs for place in _timed_out(each)}:
+        table.relabel(place)
 
 
 def find_erratic(table: Table) -> None:
@@ -54,7 +59,7 @@ def find_erratic(table: Table) -> None:
         if suspect:
             chosen.append(answered * -(-_REPEATS * 3 // (len(answered) or 1)))
         else:
-            quick = [place for place in answered if each.outcomes[place].seconds < table.budget.call / 10]
+            quick = [place for place in answered if each.outcomes[place].cost < table.budget.call / 10]
             chosen.append(quick[-_REPEATS:] or answered[-1:])
     runs = [
         Run(each.runner, [table.cases[p].packed for p in places], _afresh(each, table), seed=-1 - number)
@@ -98,9 +103,9 @@ def _order(case: Case) -> tuple[float, object]:
     return -case.chance, case.complexity
 
 
-def _run_patiently(table: Table, each: Contestant, case: Case, share: float = 1.0) -> Outcome:
+def _patient_run(table: Table, each: Contestant, case: Case, share: float = 1.0) -> Run:
     limits = each.patient_limits(table.budget)
-    return each.runner.run([case.args], limits._replace(call=max(limits.call * share, 6 * each.pace)))[0]
+    return Run(each.runner, [case.packed], limits._replace(call=max(limits.call * share, 6 * each.pace)))
 
 
 def _simplest_timeout(table: Table, each: Contestant, case: Case) -> Case:

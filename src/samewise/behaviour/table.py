@@ -148,7 +148,7 @@ class Table:
             each = self.contestants[number]
             for position, (place, outcome) in enumerate(zip(places, outcomes, strict=True)):
                 results[number][place] = outcome
-                each.spent += outcome.seconds
+                each.spent += outcome.cost
                 if outcome.kind == "timeout":
                     each.timeouts[cases[place].kind].append(cases[place].complexity)
                     left[number] = places[position + 1 :]

@@ -7,6 +7,7 @@ OutcomeKind = Literal["value", "raises", "crash", "timeout", "memory", "flood", 
 """`raises` is a deliberate `raise`; `crash` is any other exception, or the interpreter's death. `flood` is more output
 than the limit, and `opaque` a value with nothing to compare, such as a function."""
 
+_SECONDS_A_CHARACTER = 5e-8
 OVER_A_LIMIT = ("timeout", "memory", "flood")
 
 
@@ -26,6 +27,11 @@ class Outcome(NamedTuple):
     def answered(self) -> bool:
         """Failures are not answers, so programs that fail alike do not vouch for each other."""
         return self.kind in ("value", "raises")
+
+    @property
+    def cost(self) -> float:
+        """What budgets are charged. An answer must be kept and compared, so its size counts as time too."""
+        return self.seconds + (len(self.text) + len(self.effects)) * _SECONDS_A_CHARACTER
 
     @property
     def exhausted(self) -> bool:

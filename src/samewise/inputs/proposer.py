@@ -11,11 +11,14 @@ from samewise.inputs.drawing import draw, small_cases
 from samewise.inputs.habits import Habits
 from samewise.inputs.membership import contains
 from samewise.inputs.mutation import mutate
+from samewise.inputs.simpler import complexity
 from samewise.inputs.task import Task
 
 _SIZES = (2, 4, 4, 6, 6, 8, 10, 14, 20)
 _EXTREMES = (2**31, 10**18 + 2)
 _RECENT = 24
+_LARGEST_SEED = 2000
+"""Items and characters. What is made from a larger input takes long to make, and is too large to show."""
 _DRAWN_ANYWAY = 12
 """Numbers and lengths up to this turn up without help."""
 
@@ -27,7 +30,8 @@ class Proposer:
         self._task, self._rng = task, rng
         self._domain, self._usual = habits.domain, habits.usual_domain()
         self._small = [small_cases(self._usual), *([small_cases(self._domain)] if habits.unusual else [])]
-        self._seeds = [args for args in (*task.shown, *task.demos) if contains(self._domain, args)]
+        seeds = (args for args in (*task.shown, *task.demos) if complexity(args)[0] <= _LARGEST_SEED)
+        self._seeds = [args for args in seeds if contains(self._domain, args)]
         self._promising = list(self._seeds)
         self._required = (
             sum(not variable.optional for variable in self._domain.variables) if not self._domain.layout else 1

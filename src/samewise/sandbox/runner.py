@@ -74,7 +74,7 @@ class Runner:
             kills = kills + 1 if was_killed else 0
             found = self._interpret(reply, limits, may_retry=was_killed and kills % _TRIES != 0)[:wanted]
             outcomes += found
-            left = limits.total - sum(outcome.seconds for outcome in found) - _RESTART_COST
+            left = limits.total - sum(outcome.cost for outcome in found) - _RESTART_COST
             if left <= 0 or (limits.halt and found and found[-1].kind == "timeout"):
                 break
             limits = limits._replace(total=left)

@@ -189,7 +189,7 @@ def serve(program: tuple[Subject, Compiled | None] | None, inputs: list[bytes], 
         reply(line)
         if threads.are_left() or outcome.kind == "memory":
             _exit(0)  # What is left over would disturb the next call.
-        spent += outcome.seconds
+        spent += outcome.cost
         written += len(line)
         if spent >= limits.total or written > FILE_LIMIT / 2 or (limits.halt and outcome.kind == "timeout"):
             return

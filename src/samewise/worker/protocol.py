@@ -73,7 +73,7 @@ class Limits(NamedTuple):
 
     call: float
     total: float = math.inf
-    """Once this is spent, the inputs that remain are skipped."""
+    """Once the outcomes have cost this, the inputs that remain are skipped."""
     load: float = 2.0
     """For the top level of a module that defines a function."""
     halt: bool = False

@@ -159,3 +159,11 @@ def test_the_hash_seed_changes_nothing():
         for seed in "12"
     }  # fmt: skip
     assert len(outputs) == 1
+
+
+def test_deep_nesting_does_not_multiply_the_size():
+    shape = Integer()
+    for _ in range(30):
+        shape = Collection(shape)
+    drawn = [draw(Domain((Variable("x", shape),)), Random(seed), 20, Pool()) for seed in range(5)]
+    assert all(args is not None and len(repr(args)) < 5000 for args in drawn)

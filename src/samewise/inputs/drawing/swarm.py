@@ -27,6 +27,7 @@ _FRACTIONS = (0.0, 0.0, 0.5, 0.5, 0.25, 0.75, 0.1, 0.9, 0.01, 0.99)
 _LOOPABLE = 1000
 """A program may count up to any number that it is given, so few are larger than this."""
 _MOST_CASES = 4
+_PLENTY = 40
 
 
 def draw(domain: Domain, rng: Random, size: int, pool: Pool) -> Args | None:
@@ -69,6 +70,8 @@ class Swarm:
         self._letters: dict[str, str] = {}
 
     def length(self, shape: Integer, low: int, high: Any, depth: int) -> int:
+        if depth > 2 and len(self._seen) > _PLENTY:  # Lengths multiply with each level.
+            return max(low, 1)
         reach = 2 + self.size // 2 if depth == 0 else 2 + self.size // 5
         chance = self.rng.random
         # Empty and single values come first among the small cases, so here they are rare.
