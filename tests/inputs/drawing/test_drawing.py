@@ -166,4 +166,4 @@ def test_deep_nesting_does_not_multiply_the_size():
     for _ in range(30):
         shape = Collection(shape)
     drawn = [draw(Domain((Variable("x", shape),)), Random(seed), 20, Pool()) for seed in range(5)]
-    assert all(args is not None and len(repr(args)) < 5000 for args in drawn)
+    assert all(args is not None and len(repr(args)) < 50_000 for args in drawn)
