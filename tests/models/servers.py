@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -47,8 +48,9 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {"Content-Type": "application/json", "Content-Length": len(data), "retry-after-ms": 1}
         for name, value in (headers | dict(*extra)).items():
             self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(data)
+        with suppress(ConnectionError):  # The client was interrupted.
+            self.end_headers()
+            self.wfile.write(data)
 
     def log_message(self, *_):
         pass
