@@ -13,6 +13,7 @@ import itertools
 import json
 import os
 import random
+import re
 import resource
 import signal
 import subprocess
@@ -116,6 +117,14 @@ class Bench:
     def wait_for(self, run: subprocess.Popen, results: int) -> None:
         wait_until(lambda: self.count() >= results or run.poll() is not None, lambda: "the run hangs")
 
+    def wait_for_oldest(self, run: subprocess.Popen) -> None:
+        def oldest() -> int:
+            done = set(map(int, re.findall(rb'"line": (\d+),', self.results.read_bytes())))
+            return next(line for line in itertools.count(1) if line not in done)
+
+        before = oldest()
+        wait_until(lambda: oldest() > before or run.poll() is not None, lambda: "the run hangs")
+
     def saved(self) -> list[dict]:
         text = self.results.read_text() if self.results.exists() else ""
         require(text[-1:] in ("", "\n"), "the last result is torn")
@@ -136,6 +145,7 @@ class Bench:
             self.settle()
             require(self.start(form).wait(PATIENCE) == 0, f"resuming failed: {self.log.read_text()[-500:]}")
         self.settle()
+        require(not (faults := [each["error"] for each in self.saved() if each.get("retry")]), f"faults: {faults}")
         require(self.saved() == self.expected, "results are lost or doubled")
         if form != "stream":
             require(self.export.read_bytes() == self.exported, "the export changed")
@@ -169,7 +179,7 @@ def kill_the_run(bench: Bench) -> str:
 
 
 def kill_its_parts(bench: Bench) -> str:
-    """One kill for each result at the most, since a problem that loses four workers is rightly given up."""
+    """The oldest problem in hand is finished before the next kill, since one that loses four workers is given up."""
     kills: Counter[str] = Counter()
     while kills.total() < bench.args.kills or len(kills) < len(DESCENDANTS):
         run = bench.start()
@@ -182,7 +192,7 @@ def kill_its_parts(bench: Bench) -> str:
                     found = [child for each in found for child in each.children()]
                 bench.random.choice([each for each in found if each.status() != psutil.STATUS_ZOMBIE]).kill()
                 kills[DESCENDANTS[depth]] += 1
-                bench.wait_for(run, bench.count() + 2)
+                bench.wait_for_oldest(run)
         require(run.returncode == 0, f"the run failed: {bench.log.read_text()}")
         bench.finish()
     return ", ".join(f"{count} kills of a {name}" for name, count in kills.items())
