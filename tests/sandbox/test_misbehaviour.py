@@ -138,12 +138,13 @@ def test_nothing_runs_if_the_confinement_does_not_hold(monkeypatch):
         Sandbox().child()
 
 
-def test_a_child_killed_from_outside_is_no_outcome():
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+def test_a_child_killed_from_outside_is_no_outcome(ending):
     sandbox = Sandbox()
     with Runner(sandbox, Subject(source="def f(x): return x", interface=Interface("function", "f"))) as runner:
         runner.run([(0,)], Limits(call=5))
         for pid in sandbox.warm().living:
-            os.kill(pid, signal.SIGKILL)
+            os.kill(pid, ending)
         assert [outcome.text for outcome in runner.run([(1,), (2,)], Limits(call=5))] == ["1", "2"]
 
 

@@ -15,6 +15,7 @@ from samewise.sandbox.server import ForkServer
 from samewise.worker.protocol import CONFINED, Job
 
 MOST_LIVING = 48
+_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT)
 _TICK = 0.025
 _MIN_IDLE = 0.5
 """How long a child may stay blocked, at the least, before that counts as a hang."""
@@ -26,6 +27,11 @@ class Reply(NamedTuple):
     ending: Literal["done", "died", "overstayed"]
     status: int = 0
     """If it died: its exit status, negative for a signal."""
+
+    @property
+    def was_killed(self) -> bool:
+        """By a signal that a confined child cannot send itself."""
+        return self.ending == "died" and -self.status in _FROM_OUTSIDE
 
 
 class Child:
@@ -113,7 +119,7 @@ class Child:
         self.alive = False
         try:
             status = self._server.end(self._pid)
-            if not self._confined and ending == "died" and status != -signal.SIGKILL:
+            if not self._confined and ending == "died" and -status not in _FROM_OUTSIDE:
                 raise SandboxError(f"a child ended with status {status} before it had run anything")
             return Reply(self._lines(), ending, status)
         finally:

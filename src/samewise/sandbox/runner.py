@@ -70,9 +70,8 @@ class Runner:
             wanted = len(inputs) - len(outcomes)
             reply = self._receive(wanted, limits)
             # A kill may come from outside, and then is no outcome. One that comes every time is the program's doing.
-            was_killed = reply.ending == "died" and reply.status == -signal.SIGKILL
-            kills = kills + 1 if was_killed else 0
-            found = self._interpret(reply, limits, may_retry=was_killed and kills % _TRIES != 0)[:wanted]
+            kills = kills + 1 if reply.was_killed else 0
+            found = self._interpret(reply, limits, may_retry=reply.was_killed and kills % _TRIES != 0)[:wanted]
             outcomes += found
             left = limits.total - sum(outcome.cost for outcome in found) - _RESTART_COST
             if left <= 0 or (limits.halt and found and found[-1].kind == "timeout"):

@@ -18,7 +18,7 @@ FILENAME = "<program>"
 
 _STORES = frozenset(dis.opmap[name] for name in ("STORE_ATTR", "DELETE_ATTR", "STORE_GLOBAL", "DELETE_GLOBAL"))
 _REACHING_OUT = frozenset(
-    "globals vars getattr setattr delattr exec eval modules setrecursionlimit stdin stdout stderr "  # noqa: SIM905
+    "globals f_globals vars getattr setattr delattr exec eval modules setrecursionlimit stdin stdout stderr "  # noqa: SIM905
     "__dict__ __globals__ __defaults__ __kwdefaults__ __annotations__ __setattr__".split()
 )
 _ARITHMETIC = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.Tuple, ast.operator, ast.unaryop, ast.Load)

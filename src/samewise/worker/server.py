@@ -53,6 +53,7 @@ def _prepare(parent: socket.socket) -> Callable[[], None]:
     sys.argv = ["solution.py"]
     sys.set_int_max_str_digits(0)
     site.setquit()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # As an exception, it would pass for a crash of the program.
     for name in policy.preload:
         with contextlib.suppress(ModuleNotFoundError):  # The program that needs it will say so.
             importlib.import_module(name)
