@@ -21,7 +21,7 @@ from samewise.core.program import Args, Example, Interface
 from samewise.inputs.cases import is_opaque
 from samewise.inputs.declared import declared_domain
 from samewise.inputs.drawing import draw
-from samewise.inputs.examples import read_examples
+from samewise.inputs.examples import read_shown
 from samewise.inputs.large import large
 from samewise.inputs.membership import contains
 from samewise.inputs.pool import Pool
@@ -56,7 +56,7 @@ def statement(name: str, record: dict[str, Any]) -> Statement:
         codes = [sample["code"] for sample in record.get("samples", [])] or [starter + "return 0"]
         samples, entry = tuple(map(Sample, codes)), record.get("entry_point")
         interface = extract(Problem(samples=samples, starter_code=starter, entry_point=entry))[0] or interface
-    examples = read_examples(prompt, interface)
+    examples = read_shown(prompt, interface).examples
     inputs = [test["input"] for test in json.loads(record.get("public_test_cases", "[]"))]
     tests = [tuple(map(json.loads, text.splitlines())) if starter else (text,) for text in inputs]
     site = "functions" if interface.kind != "script" else "drawn" if "Standard Input" in prompt else "prose"

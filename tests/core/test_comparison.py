@@ -1,11 +1,16 @@
+from dataclasses import make_dataclass
+from decimal import Decimal
+from fractions import Fraction
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from samewise.core.comparison import Rules, alike, same_answer
-from samewise.core.display import show_value
+from samewise.core.display import show_outcome, show_value
 from samewise.core.encoding import Unreadable, decode
 from samewise.core.outcome import Outcome
+from samewise.core.program import Interface
 from samewise.worker.flattening import encode
 from samewise.worker.protocol import read_outcome
 
@@ -109,3 +114,62 @@ def test_messages_never_count_and_failures_are_like_nothing():
     assert not alike(Outcome("raises", "ValueError"), Outcome("raises", "TypeError"), Rules())
     for failure in (Outcome("crash", "TypeError"), Outcome("timeout"), Outcome("blocked"), Outcome("opaque")):
         assert not alike(failure, failure, Rules())
+
+
+def are_alike(first, second, **rules):
+    return alike(Outcome("value", encode(first)), Outcome("value", encode(second)), Rules(**rules))
+
+
+def test_a_large_set_of_objects_is_compared():
+    point = make_dataclass("Point", ["x"], frozen=True)
+    assert are_alike({point(n + 0.5) for n in range(5000)}, {point(n + 0.5 + 1e-11) for n in range(5000)})
+
+
+def test_keys_that_all_collide_are_unreadable():
+    keys = ",".join(str(n * (2**61 - 1)) for n in range(500))
+    assert isinstance(decode(f'{{"set":[{keys}]}}'), Unreadable)
+    assert len(decode(encode({2**n for n in range(500)}))) == 500
+
+
+def test_sets_within_sets_are_paired_off():
+    def nested(error):
+        return {frozenset(100 * row + cell + error for cell in range(100)) for row in range(400)}
+
+    assert are_alike(nested(0.5), nested(0.5 + 1e-10))
+    assert not are_alike(nested(0.5), nested(0.6))
+
+
+def test_many_items_of_any_type_may_come_in_any_order():
+    rows = [{"a": n, "b": [NAN, None]} for n in range(1000)]
+    assert are_alike(rows, rows[::-1], any_order=True)
+    assert not are_alike(rows, [*rows[1:], rows[1]], any_order=True)
+
+
+def test_items_that_tie_but_for_rounding_find_their_partners():
+    assert are_alike({(0.3 + n * 1e-12, n) for n in range(200)}, {(0.3 - n * 1e-12, n) for n in range(200)})
+
+
+def test_very_long_numbers_compare_exactly():
+    assert not are_alike(Decimal("1e20000"), Decimal("1e30000"))
+    assert not are_alike(Decimal("1.5"), 1 << 8_000_000)
+    assert are_alike([Fraction(1 << 99_999, 3), 0.5], [Fraction(1 << 99_999, 3), 0.5 + 1e-12])
+    assert not are_alike(complex(1.7e308, 1.7e308), 1.0)
+
+
+@pytest.mark.parametrize(("ending", "expected"), [("12.0", True), ("\n12", True), ("13", False), ("1 2", False)])
+def test_long_outputs_that_differ_at_the_end(ending, expected):
+    for start in ("7 " * 2047 + " ", "7 " * 2048):
+        assert are_alike(start + "12", start + ending, script=True) == expected
+
+
+@pytest.mark.parametrize("value", [{frozenset([1]): {(frozenset(),)}}, complex(INF, 1)])
+def test_what_is_shown_can_be_pasted(value):
+    assert eval(show_value(decode(encode(value)))) == value
+
+
+def test_forged_answers_can_be_shown():
+    nodes = "1"
+    for _ in range(10):
+        nodes = f'{{"record":["ListNode",[["values",[{"0," * 140}{nodes}]]]]}}'
+    assert show_outcome(Interface("function"), Outcome("value", nodes)).startswith("ListNode(values=[0, ")
+    assert show_outcome(Interface("script"), Outcome("value", encode(1 << 99_999))).startswith("0x8")

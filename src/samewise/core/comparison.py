@@ -17,6 +17,7 @@ from samewise.core.values import Drained, Record
 
 _NUMBERS = (int, float, complex, Fraction, Decimal)
 _NUMERAL = re.compile(r"[-+]?(?:\d{1,400}(?:\.\d{0,400})?|\.\d{1,400})(?:[eE][-+]?\d{1,3})?", re.ASCII)
+_STRIDE = 4096
 _MOST_WASTED_STEPS = 200_000
 """Enough to try every pair of some 300 small items. Answers that need more are not alike."""
 
@@ -47,7 +48,17 @@ def alike(first: Outcome, second: Outcome, rules: Rules) -> bool:
         first.effects and second.effects and same_value(decode(first.effects), decode(second.effects), rules)
     ):
         return False
-    return first.text == second.text or same_answer(decode(first.text), decode(second.text), rules)
+    if first.text == second.text:
+        return True
+    if not (rules.script or rules.any_order) and _has_one_spelling(first.text) and _has_one_spelling(second.text):
+        return False
+    return same_answer(decode(first.text), decode(second.text), rules)
+
+
+def _has_one_spelling(text: str) -> bool:
+    """True for integers, and lists and tuples of them, which can then be told apart without being decoded."""
+    text = text.replace('{"tuple":', "")
+    return not any(mark in text for mark in '.e"NI')  # Floats, true and false, strings and tags, NaN, Infinity.
 
 
 def same_answer(first: Any, second: Any, rules: Rules) -> bool:
@@ -177,7 +188,8 @@ def _within(one: complex, other: complex, rules: Rules) -> bool:
 def _same_output(first: str, second: str, rules: Rules) -> bool:
     if rules.any_case:
         first, second = first.lower(), second.lower()
-    ours, theirs = first.split(), second.split()
+    start = 0 if rules.any_order else _shared_start(first, second)
+    ours, theirs = first[start:].split(), second[start:].split()
     if ours == theirs:
         return True
     if len(ours) != len(theirs):
@@ -186,6 +198,14 @@ def _same_output(first: str, second: str, rules: Rules) -> bool:
     if all(_same_number(one, other, rules) for one, other in unequal):
         return True
     return rules.any_order and sorted(ours) == sorted(theirs) and _reordered(first, second)
+
+
+def _shared_start(first: str, second: str) -> int:
+    """A place between tokens before which the two are equal. Long outputs mostly differ only near their ends."""
+    end = 0
+    while end < len(first) and first[end : end + _STRIDE] == second[end : end + _STRIDE]:
+        end += _STRIDE
+    return max(first.rfind(" ", 0, end), first.rfind("\n", 0, end), 0)
 
 
 def _reordered(first: str, second: str) -> bool:

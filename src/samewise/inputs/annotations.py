@@ -6,6 +6,7 @@ shape, and a function that turns a value of that shape into the `Record` from wh
 
 import ast
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -91,7 +92,7 @@ def _generic(name: str, arguments: list[ast.expr]) -> Form:
             shape=_bounded(inner.shape, dict(pair for each in arguments[1:] for pair in _limits(each)))
         )
     if name == "dataframe":  # Its other parameters, such as pandera's schemas, do not give its columns.
-        arguments = [each for each in arguments if isinstance(each, ast.Call) and ast.unparse(each.func) == "dict"]
+        arguments = [each for each in arguments if re.match(r"dict\(\w+=", ast.unparse(each))]
     forms = [_read(argument) for argument in arguments]
     first, second, *_ = [*forms, Form(Unknown()), Form(Unknown())]
     if name in LIBRARY_FORMS:

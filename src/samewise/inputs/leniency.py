@@ -3,6 +3,7 @@
 import re
 
 from samewise.core.comparison import Rules
+from samewise.core.text import plain_statement, with_marked_scripts
 
 # Left for `re` to compile and remember, since most statements need none of them.
 _ANY_ORDER = (
@@ -25,7 +26,7 @@ _NEARBY = 120
 
 
 def comparison_rules(prompt: str, *, script: bool) -> Rules:
-    text = prompt.lower()
+    text = with_marked_scripts(plain_statement(prompt)).lower()
     tolerance = _tolerance(text)
     rules = Rules(
         script=script,

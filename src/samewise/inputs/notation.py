@@ -7,6 +7,8 @@ import re
 from collections.abc import Container
 from keyword import iskeyword
 
+from samewise.core.text import with_marked_scripts
+
 NAME = r"[A-Za-z][A-Za-z0-9_]{0,40}"
 INDEX = r"\[(?:[^\[\]\n]|\[[^\[\]\n]{1,20}\]){1,30}+\]"
 TERM = rf"{NAME}(?:{INDEX}){{0,3}}"
@@ -65,6 +67,7 @@ def word_set(words: str) -> frozenset[str]:
 
 def normalise(text: str, names: Container[str] = ()) -> str:
     """`names` are parameters, whose underscores are not subscripts."""
+    text = with_marked_scripts(text).replace("&lt;", "<").replace("&gt;", ">")
     is_copied = "≤" in text or "·10" in text
     has_lost_powers = is_copied and not re.search(r"≤[^≤\n]{0,20}(?:[\^²³⁴⁵⁶⁷⁸⁹¹]|\*\*)", text)
     if "$" in text:
@@ -97,13 +100,15 @@ def normalise(text: str, names: Container[str] = ()) -> str:
 
 
 def _without_latex(text: str) -> str:
+    """Also without Markdown's escapes, as in `a\\[i\\]`."""
+    text = re.sub(r"(?<=[\w\]])\\\[([^\\\n]{1,30})\\\]", r"[\1]", text)
     text = re.sub(r"\\(?:hspace|color)\{[^{}]{0,20}\}", "", text)
     text = re.sub(rf"\\(?:math[a-z]+|text[a-z]*|operatorname|rm|bf) ?{_BRACED}", r"\1", text)
     text = re.sub(rf"\\d?frac ?(?:{_BRACED}|(\w)) ?(?:{_BRACED}|(\w))", r"((\1\2)/(\3\4))", text)
     text = re.sub(r"\\([lcv]?dots|leq?|geq?|times)(?=[A-Z])", lambda match: _COMMANDS[match[1]], text)
     text = re.sub(r"(?<=\d)(?:\\[, ]|\{,\})(?=\d{3})", "", text)
     text = re.sub(r"\\([A-Za-z]+)", lambda match: _COMMANDS.get(match[1], match[1]), text)
-    return re.sub(r"\\([{}_#%&])", r"\1", re.sub(r"\\[ ,;:!\\]", " ", text))
+    return re.sub(r"\\([{}_#%&*])", r"\1", re.sub(r"\\[ ,;:!\\]", " ", text))
 
 
 def _with_subscripts(text: str) -> str:
@@ -153,5 +158,5 @@ def collapse_runs(text: str) -> str:
 
 def sentences(text: str) -> list[str]:
     """Each line's sentences, without bullets. A full stop that stands alone is a character being named."""
-    lines = (re.sub(r"^(?:[-*•] |\d\. )", "", line.strip()).strip() for line in text.split("\n"))
+    lines = (re.sub(r"^(?:[-*+•] |\d\d?[.)] )", "", line.strip()).strip() for line in text.split("\n"))
     return [part for line in lines if line for part in re.split(r"(?<=[^ ]\.) (?=[A-Z])", line)]

@@ -5,10 +5,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samewise.core.program import Example, Interface, Parameter
-from samewise.inputs.examples import read_calls, read_examples
+from samewise.inputs.examples import read_shown
 
 TAKE = Interface("function", "take", (Parameter("xs"), Parameter("n", default="1"), Parameter("step", default="1")))
 SCRIPT = Interface("script")
+
+
+def read_examples(text, interface):
+    return read_shown(text, interface).examples
+
+
+def read_calls(text, interface):
+    return read_shown(text, interface).calls
 
 
 def one(name, annotation=None, returns=None):
@@ -268,3 +276,42 @@ PIECES += ["Sample ", "```", "for ", "-", "\\", "\0", "\ud800", "{", "}", ":", "
 def test_whatever_is_read_fits_the_interface(text, interface):
     inputs = [example.args for example in read_examples(text, interface)] + list(read_calls(text, interface))
     assert all(1 <= len(args) <= max(len(interface.parameters), 1) for args in inputs)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<p>Go.</p>\n<pre><strong>Input:</strong> x = &quot;a&lt;b&quot;\n<strong>Output:</strong> 1\n</pre>",
+        "> Go.\n>\n> >>> f('a<b')\n> 1\n",
+        "\ufeff>>>\xa0f('a<b')\u200b\r1\u200b\r",
+    ],
+)
+def test_a_pasted_statement_reads_like_a_clean_one(text):
+    assert read_examples(text, one("f")) == (Example(("a<b",), 1),)
+
+
+def test_a_hard_space_that_is_meant_is_kept():
+    assert read_examples("f('\xa0')\xa0== 1", one("f")) == (Example(("\xa0",), 1),)
+
+
+def test_a_line_of_dashes_is_an_underline_only_under_every_heading():
+    sample = "Sample Input\n-----\n1\n\nSample Output\n{}2\n"
+    assert read_examples(sample.format("-----\n"), SCRIPT) == (Example(("1\n",), "2\n"),)
+    assert read_examples(sample.format(""), SCRIPT) == (Example(("-----\n1\n",), "2\n"),)
+
+
+def test_examples_that_multiply_are_read_only_until_they_add_up_to_the_limit():
+    examples = read_examples("".join(f"f([{n}] * 9000) == 1\n" for n in range(900)), one("f"))
+    assert 10 < len(examples) < 40
+
+
+def test_of_examples_inside_examples_only_the_innermost_is_read():
+    assert read_calls("f(" * 40 + "[1, 2]" + ")" * 40, one("f")) == (([1, 2],),)
+
+
+@pytest.mark.parametrize("noise", ["\n```\n" * 20_000, "Input\n```" * 20_000], ids=range(2))
+def test_the_lists_of_a_class_are_found_among_noise_unless_nested_too_deeply(noise):
+    box = Interface("class", "Box", (Parameter("calls"),))
+    lists = '\n["Box", "put"]\n[[], [{}]]\nOutput\n[null, true]\n'
+    assert read_examples(noise + lists.format(1), box) == (Example(([("put", 1)],), [True]),)
+    assert read_examples(lists.format("[" * 500 + "]" * 500), box) == ()

@@ -123,3 +123,52 @@ def test_a_precondition_narrows_by_its_simple_parts():
 )
 def test_time_limit(prompt, seconds):
     assert time_limit(prompt) == seconds
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "__Constraints__:\n+ `1 <= xs[i] <= 5 * 10<sup>4</sup>`",
+        "**Constraints:**\r1) 1 &lt;= xs\\[i\\] &lt;= 5 \\* 10^4",
+        "Constraints\n-----------\n1\xa0<=\xa0xs<sub>i</sub>\xa0<=\xa050000",
+        "> Constraints:\n> 1 <= xs[i] <= 50000",
+        "<p><b>Constraints:</b></p><ul><li><code>1 &lt;= xs[i] &lt;= 5 * 10<sup>4</sup></code></li></ul>",
+    ],
+)
+def test_a_pasted_statement_reads_like_a_clean_one(prompt):
+    assert read(XS, prompt) == read(XS, "Constraints:\n1 <= xs[i] <= 5 * 10^4")
+
+
+@pytest.mark.parametrize(
+    ("signature", "clause"),
+    [
+        ("s: str", "s has the same length."),
+        (XS, "xs has the same length."),
+        ("s: str", "s[i][i] == 0"),
+        (XS, "xs.length is -1 or an integer."),
+        ("k: int", "1 < " + "k < " * 100 + "9"),
+    ],
+)
+def test_a_clause_that_does_not_fit_its_subject_is_not_understood(signature, clause):
+    domain = read(signature, f"Constraints:\n{clause}")
+    assert len(domain.unread) == 1
+    check(domain, [], [])
+
+
+def test_the_full_stop_after_a_range_is_not_a_letter():
+    check(read("s: str", "Constraints:\ns consists of a to c."), [("abc",)], [(".",), ("d",)])
+
+
+def test_a_length_may_be_one_of_a_few():
+    check(read(XS, "Constraints:\nxs.length is 1 or 4."), [([1],), ([1] * 4,)], [([1, 2],)])
+
+
+def test_a_connected_tree_needs_no_range_of_vertices():
+    prompt = "A tree.\nConstraints:\n2 <= n <= 9\nedges.length == n - 1\nedges[i] = [u, v]\nThe graph is connected."
+    check(read("n: int; edges: list[list[int]]", prompt), [(2, [[0, 1]])], [(3, [[0, 1], [1, 0]])])
+
+
+def test_after_many_broken_clauses_the_rest_is_left_unread():
+    domain = read("k: int", "Constraints:\nk <= 90\n" + "".join(f"k >= {n}\n" for n in range(2, 60)) + "k <= 70", (1,))
+    check(domain, [(1,), (90,)], [(91,)])
+    assert len(domain.unread) == 59

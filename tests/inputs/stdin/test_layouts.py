@@ -101,3 +101,26 @@ def test_a_format_that_the_samples_contradict_is_not_believed():
 
 def test_with_nothing_to_go_on_the_layout_is_opaque():
     assert is_opaque(read("Solve it."))
+
+
+@pytest.mark.parametrize(
+    "section",
+    [" ".join(f"a{n}" for n in range(60)), "N\n" * 5000, "".join(f"The next line contains a{n}.\n" for n in range(99))],
+    ids=range(3),
+)
+def test_a_layout_with_too_many_variables_is_not_read(section):
+    assert is_opaque(read(told(section)))
+
+
+def test_an_empty_form_of_query_is_not_a_layout():
+    domain = read(drawn("Q\nquery_1\n:\nquery_Q\nEach is one of these:\n:\n1 x\n2 x y", ""), "2/1 5/2 5 6")
+    assert contains(domain, stdin("2/1 5/2 5 6"))
+
+
+def test_a_long_sample_alone_still_gives_a_layout():
+    assert contains(read("", "30000/" + "7 " * 30000), stdin("2/1 2"))
+
+
+def test_a_range_taken_from_the_samples_is_not_called_stated():
+    domain = read(drawn("N K", "- 1 \\le N \\le 9"), "2 30")
+    assert [variable.source for variable in domain.variables] == ["statement", "example"]

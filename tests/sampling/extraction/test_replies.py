@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samewise.core.errors import InputError
-from samewise.core.limits import MAX_SAMPLE_CHARACTERS, MAX_SAMPLES, MAX_STATEMENT_CHARACTERS
+from samewise.core.limits import MAX_CODE_CHARACTERS, MAX_SAMPLE_CHARACTERS, MAX_SAMPLES, MAX_STATEMENT_CHARACTERS
 from samewise.core.problem import Problem, Sample
 from samewise.sampling.extraction import extract
 
@@ -22,6 +22,8 @@ def program(reply, **problem):
 
 WRAPPINGS = {
     "plain": "{}",
+    "copied from a chat": "python\nCopy code\n{}",
+    "long reasoning": "<think>" + "Hm. " * 100_000 + "</think>{}",
     "fence": "```python\n{}```",
     "no tag": "Sure.\n```\n{}```\nDone.",
     "odd tag": "```Python3 title=a.py\n{}```",
@@ -165,8 +167,9 @@ def test_a_programs_own_helper_is_not_replaced_by_the_prompts():
         ("def double(x):\n    return '\ud800'", "Unicode"),
         ("def double(x):\n    return " + "(" * 5000 + "x" + ")" * 5000, "nested"),
         ("def double(x):\n    return " + "-" * 50_000 + "x", "nested"),
-        ("def double(x):\n    return x" + " + x" * 50_000, "nested"),
-        ("#" * (MAX_SAMPLE_CHARACTERS + 1), "the limit is"),
+        ("def double(x):\n    return x" + " + x" * 40_000, "nested"),
+        ("#" * (MAX_SAMPLE_CHARACTERS + 1), "the limit is 1,000,000"),
+        (CODE + "#" * MAX_CODE_CHARACTERS, "the limit is 200,000"),
     ],
     ids=lambda value: ascii(value[:30]),
 )
@@ -226,3 +229,18 @@ def test_a_program_without_a_flaw_compiles(reply, prompt, entry_point):
         assert "--entry" in str(error)
     else:
         assert found.flaw or (found.fingerprint and compile(found.source, "<program>", "exec"))
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [(", ".join(f"a{n}" for n in range(51)), "f has 51 parameters"), (f"x: tuple[{'int, ' * 3000}]", "the type of x")],
+    ids=range(2),
+)
+def test_a_signature_past_the_limits_is_refused(parameters, message):
+    with pytest.raises(InputError, match=message):
+        program(f"def f({parameters}): return 1")
+
+
+def test_a_script_is_at_fault_where_the_users_example_calls_a_function():
+    assert program("print(4)", examples=("double(2) == 4",)).flaw == "it defines no function double"
+    assert program("print(4)", examples=("double(2) == 4 => 4",)).flaw is None

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from samewise.core.program import Args, Example, Interface
+from samewise.core.text import plain_statement
 from samewise.inputs.examples.calls import read_called
 from samewise.inputs.examples.labelled import read_labelled
+from samewise.inputs.examples.literals import affordable
 
-__all__ = ["Shown", "parse_example", "read_calls", "read_examples", "read_shown"]
+__all__ = ["Shown", "parse_example", "read_shown"]
 
 
 class Shown(NamedTuple):
@@ -20,10 +22,9 @@ class Shown(NamedTuple):
 
 def parse_example(text: str, interface: Interface) -> Example:
     """The user's own example. Raises InputError if it cannot be read."""
-    from samewise.inputs.examples.steps import parse_step_example
     from samewise.inputs.examples.typed import parse_typed_example
 
-    return (parse_step_example if interface.kind == "class" else parse_typed_example)(text, interface)
+    return parse_typed_example(text, interface)
 
 
 def read_shown(text: str, interface: Interface) -> Shown:
@@ -37,25 +38,17 @@ def read_shown(text: str, interface: Interface) -> Shown:
     return Shown(examples, tuple(args for key, args in inputs.items() if key not in answered))
 
 
-def read_examples(prompt: str, interface: Interface) -> tuple[Example, ...]:
-    return read_shown(prompt, interface).examples
-
-
-def read_calls(text: str, interface: Interface) -> tuple[Args, ...]:
-    return read_shown(text, interface).calls
-
-
 def _read(text: str, interface: Interface) -> list[Example | Args]:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    text = plain_statement(text)
     # The readers for scripts and classes are imported late, so that a function does not pay for their patterns.
     if interface.kind == "script":
         from samewise.inputs.examples.samples import read_samples
 
         return read_samples(text)
     if interface.kind == "class":
-        from samewise.inputs.examples.steps import read_step_examples
+        from samewise.inputs.examples.steps import read_steps
 
-        return list(read_step_examples(text, interface))
+        return list(affordable(read_steps(text, interface)))
     labelled = read_labelled(text, interface)
     return [*labelled, *read_called(text, interface, has_other_examples=bool(labelled))]
 

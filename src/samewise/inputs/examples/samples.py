@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from samewise.core.limits import MAX_MENTIONS
 from samewise.core.program import Args, Example
@@ -18,13 +18,18 @@ _SECTION = re.compile(
     r"(?im)^[ \t#*_=-]{0,12}+(?:notes?|explanations?|examples?|samples?|sample explanation|constraints|hints?|scoring)"
     rf"{_NUMBER}[*_=-]*+ ?(?::|$)"
 )
+_UNDERLINE = re.compile(r"\n[-=]{5,}+(?=\n)")
+"""Markdown's other kind of heading, if all have it. Under only some, it is a row of a grid."""
 _LONE_NUMBER = r"(?m)^-?\d[\d.]*+(?: |$)"
 _TWO_WORDS = r"[A-Za-z]{2} [a-z]{2}|\.\.\.|[a-z]\.\n"
 _FENCED = re.compile(r"\s*+```.*+\n((?:(?![ \t]*```).*+\n)*+)")
 
 
 def read_samples(text: str) -> list[Example | Args]:
-    headings = list(_HEADING.finditer(text))[:MAX_MENTIONS]
+    headings = list(islice(_HEADING.finditer(text), MAX_MENTIONS))
+    if headings and all(_UNDERLINE.match(text, heading.end()) for heading in headings):
+        text = re.sub(rf"(?m)^([A-Z].{{3,20}}){_UNDERLINE.pattern}", r"\1", text)
+        headings = list(islice(_HEADING.finditer(text), MAX_MENTIONS))
     ends = [heading.start() for heading in headings[1:]] + [len(text)]
     examples_start = _EXAMPLES.search(text)
     found: list[Example | Args] = []

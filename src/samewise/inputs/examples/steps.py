@@ -1,13 +1,12 @@
 """Examples for a stateful class: our own pasteable form, and LeetCode's three lists."""
 
 import ast
-import json
 import re
-from typing import Any
+from collections.abc import Iterator
 
-from samewise.core.errors import InputError
-from samewise.core.limits import parse_python
+from samewise.core.limits import MAX_LITERAL_SIZE
 from samewise.core.program import Example, Interface
+from samewise.inputs.examples.literals import UnreadableError, evaluate, expression, value_at
 
 _LISTS = re.compile(
     r'(?m)^[^\w\n[]*+(?:Input[^\w[]*+)?(\["\w++".*\])[ \t]*+\n\s*+(\[\[.*\])[ \t]*+\n'
@@ -15,33 +14,35 @@ _LISTS = re.compile(
 )
 
 
-def read_step_examples(prompt: str, interface: Interface) -> tuple[Example, ...]:
-    examples = []
+def read_steps(prompt: str, interface: Interface) -> Iterator[Example]:
     for lists in _LISTS.findall(prompt):
         try:
-            (created, *methods), (first, *arguments), (_, *answers) = map(json.loads, lists)
+            (created, *methods), (first, *arguments), (_, *answers) = (value_at(each, 0)[0] for each in lists)
             steps = [(method, *given) for method, given in zip(methods, arguments, strict=True)]
-        except (ValueError, TypeError, RecursionError):
+        except (ValueError, TypeError):
             continue
         if created == interface.name and len(first) == len(interface.parameters) - 1:
-            examples.append(Example((*first, steps), answers))
-    return tuple(examples)
+            yield Example((*first, steps), answers)
 
 
-def parse_step_example(text: str, interface: Interface) -> Example:
-    try:
-        match parse_python(text.strip()).body:
-            case [ast.Expr(ast.Compare(ast.List(calls), [ast.Eq()], [answers]))] if calls:
-                return _example(calls, ast.literal_eval(answers))
-    except (SyntaxError, ValueError, TypeError, AttributeError):
-        pass
-    form = f"[(it := {interface.name}(...)).first(1), it.second()] == [None, 1]"
-    raise InputError(f"cannot read the example {text!r}; write it as {form}")
+def parse_steps(text: str) -> Example:
+    """`[(it := Box(2)).put(1), it.take()] == [None, 1]`"""
+    match expression(text):
+        case ast.Compare(
+            ast.List([ast.Call(ast.Attribute(ast.NamedExpr(value=ast.Call() as created))), *_] as calls),
+            [ast.Eq()],
+            [answers],
+        ):
+            whole = ast.Tuple([*_arguments(created), ast.List(list(map(_step, calls)))])
+            return Example(evaluate(whole, most=MAX_LITERAL_SIZE), evaluate(answers, most=MAX_LITERAL_SIZE))
+    raise UnreadableError("it is not a list of calls with a list of their answers")
 
 
-def _example(calls: list[Any], answers: Any) -> Example:
-    def values(call: Any) -> list[Any]:
-        return [ast.literal_eval(each) for each in [*call.args, *(keyword.value for keyword in call.keywords)]]
+def _step(call: ast.expr) -> ast.expr:
+    if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute)):
+        raise UnreadableError("it lists something that is not a call of a method")
+    return ast.Tuple([ast.Constant(call.func.attr), *_arguments(call)])
 
-    steps = [(call.func.attr, *values(call)) for call in calls]
-    return Example((*values(calls[0].func.value.value), steps), answers, from_user=True)
+
+def _arguments(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(keyword.value for keyword in call.keywords)]

@@ -12,6 +12,7 @@ from samewise.inputs.examples.calls import RAISES, SEPARATOR, read_called
 from samewise.inputs.examples.labelled import read_labelled
 from samewise.inputs.examples.literals import STRING, UnreadableError, arguments, closing, evaluate, expression
 from samewise.inputs.examples.samples import read_samples
+from samewise.inputs.examples.steps import parse_steps
 
 _CALL = r"\s*+(?:>>> *|assert +)?(?:\w+(?:\(\))?\.)?(\w++) ?(?=\()"
 _ESCAPES = {"\\n": "\n", "\\t": "\t", "\\\\": "\\"}
@@ -21,17 +22,22 @@ def parse_typed_example(text: str, interface: Interface) -> Example:
     """`f([1, 2]) == 3`, `f(0) raises ValueError` or a statement's spelling; for a script, `INPUT => OUTPUT`."""
     require_within(text, MAX_STATEMENT_CHARACTERS, "an example")
     try:
-        example = _for_script(text) if interface.kind == "script" else _for_function(text.strip(), interface)
+        if interface.kind in ("function", "method"):
+            example = _for_function(text.strip(), interface)
+        else:
+            example = _for_script(text) if interface.kind == "script" else parse_steps(text)
     except UnreadableError as error:
         shown = text if len(text) <= 80 else text[:77] + "..."
-        names = ", ".join(parameter.name.upper() for parameter in interface.parameters)
-        form = (
-            r"INPUT => OUTPUT, such as '1 2\n => 3'"
-            if interface.kind == "script"
-            else f"{interface.name}({names}) == VALUE"
-        )
-        raise InputError(f"cannot read the example {shown!r}: {error}; write it as {form}") from None
+        raise InputError(f"cannot read the example {shown!r}: {error}; write it as {_form(interface)}") from None
     return replace(example, from_user=True)
+
+
+def _form(interface: Interface) -> str:
+    if interface.kind == "script":
+        return r"INPUT => OUTPUT, such as '1 2\n => 3'"
+    if interface.kind == "class":
+        return f"[(it := {interface.name}(...)).first(1), it.second()] == [None, 1]"
+    return f"{interface.name}({', '.join(parameter.name.upper() for parameter in interface.parameters)}) == VALUE"
 
 
 def _for_function(text: str, interface: Interface) -> Example:

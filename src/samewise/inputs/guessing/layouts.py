@@ -42,8 +42,9 @@ def common_layouts(sources: Sequence[str]) -> Iterator[tuple[Domain, float]]:
         has_list = any(isinstance(_SHAPES.get(name), Collection) for name in names)
         return -2 * abs(lines - reads) - (has_text == has_numbers) - (has_list != ("split" in text))
 
-    for layout in sorted(_LAYOUTS, key=odds, reverse=True):
-        yield _domain(layout), odds(layout) - max(map(odds, _LAYOUTS))
+    ranked = sorted(_LAYOUTS, key=odds, reverse=True)
+    for layout in ranked:
+        yield _domain(layout), odds(layout) - odds(ranked[0])
 
 
 def _domain(layout: str) -> Domain:

@@ -43,13 +43,14 @@ def wording_clues(interface: Interface, position: int, prompt: str, sources: Seq
         for trait in traits:
             clues[trait] += odds  # type: ignore[assignment]
 
+    opening = prompt[:2000].lower()
     words = [word.lower() for word in _WORD.findall(parameter.name)]
     add(_name_traits(words), _NAME)
     add({_LETTERS[word] for word in words if word in _LETTERS and len(words) == 1}, _SENTENCE)
-    add(_phrase_traits(prompt[:2000].lower()), _SENTENCE)
-    add(_nested_traits(prompt[:2000].lower()), _NAME)
+    add(_phrase_traits(opening), _SENTENCE)
+    add(_nested_traits(opening), _NAME)
     # "The booleans in a list", "each sublist of strings": what comes in the plural is probably what is inside.
-    plurals = {_trait(word) for word in re.findall(r"[a-z]+s\b", prompt[:2000].lower())} & {"text", "bool", "float"}
+    plurals = {_trait(word) for word in re.findall(r"[a-z]+s\b", opening)} & {"text", "bool", "float"}
     add({f"{depth}{trait}" for trait in plurals for depth in ("item:", "item:item:")}, _NAME)
     descriptions = [said[parameter.name].lower() for said in map(_descriptions, sources) if parameter.name in said]
     for description in descriptions:

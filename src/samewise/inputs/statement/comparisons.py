@@ -4,9 +4,10 @@ import math
 import re
 from itertools import pairwise
 
-from samewise.core.domain import Integer, Rule
+from samewise.core.domain import Integer
 from samewise.inputs.expressions import names_in
 from samewise.inputs.statement.draft import Draft, Slot, UnreadableError
+from samewise.inputs.statement.lists import between_items, limit_total
 from samewise.inputs.statement.terms import Term, Use, as_row, is_width, term_for
 
 PARENTS = "par(ents?)?"
@@ -43,11 +44,7 @@ def _current(term: Term) -> Term:
 
 
 def _may_reach(term: Term, other: Term) -> bool:
-    return other.constant is not None or (term.subject is not None and term.subject.varies and not _varying(other))
-
-
-def _varying(term: Term) -> list[Use]:
-    return [use for use in term.uses if use.varies]
+    return other.constant is not None or (term.subject is not None and term.subject.varies and not other.varying)
 
 
 def _compare(left: Term, sign: str, right: Term, draft: Draft, bounded: set[tuple[int, str]]) -> None:
@@ -56,7 +53,7 @@ def _compare(left: Term, sign: str, right: Term, draft: Draft, bounded: set[tupl
         return
     if left.constant in (0, 1) and sign == "<=" and right.pieces[0] == "sum(":
         return
-    if _between_items(left, sign, right) or (sign == "==" and _equate(left, right, draft)):
+    if between_items(left, sign, right) or (sign == "==" and _equate(left, right, draft)):
         return
     if sign in ("<", "<="):
         gap = int(sign == "<")
@@ -131,11 +128,11 @@ def _bound(term: Term, side: str, other: Term, gap: float, draft: Draft, bounded
     if slot.item:
         slot = slot.leaf
         own = Use(slot, "i")
-    if slot.is_row and not _varying(other):
+    if slot.is_row and not other.varying:
         return all(_bound(term_for(cell), side, other, gap, draft, bounded) for cell in slot.cells)
     if slot.is_text and slot.length and other.constant is not None and (own.is_character or not slot.depth):
         return _bound_digits(slot, own.is_character, side, other.constant + (gap if side == "low" else -gap))
-    if "sum(" in other.pieces and _varying(other):
+    if "sum(" in other.pieces and other.varying:
         return False
     if not slot.is_number or not _can_read(slot, own, other) or (slot.exact is not None and other.constant is None):
         return False
@@ -175,16 +172,6 @@ def _bound_whole(left: Term, gap: int, right: Term, draft: Draft) -> bool:
     return False
 
 
-def limit_total(slot: Slot, limit: int) -> bool:
-    """Limits the sum of a list's numbers, or of its items' lengths."""
-    slot = slot.parent if slot.is_length and slot.parent else slot
-    owner = slot if slot.item and not slot.depth else slot.owner
-    if not owner or not owner.item or (slot not in (owner, owner.item) and slot.parent is not owner.item):
-        return False
-    owner.add_rule(Rule("total", (owner.item.cells.index(slot),) if slot in owner.item.cells else (), limit))
-    return True
-
-
 def _equate(left: Term, right: Term, draft: Draft) -> bool:
     if left.slot and left.slot is right.slot:
         return left.offset == right.offset
@@ -197,9 +184,9 @@ def _equate(left: Term, right: Term, draft: Draft) -> bool:
             continue
         if _can_read(slot, term.subject, other) and draft.depend(slot, exact := other.plus(-term.offset, slot)):
             slot.exact = exact
-            if other.slot and not _varying(other):
+            if other.slot and not other.varying:
                 _tie(slot, other.slot, other.offset - term.offset)
-            if slot.is_length and slot.parent and slot.depth == 1 and not _varying(other):
+            if slot.is_length and slot.parent and slot.depth == 1 and not other.varying:
                 _make_even(slot.parent)
             return True
     return False
@@ -216,61 +203,9 @@ def _make_even(item: Slot) -> None:
         item.parent.make_rectangular()
 
 
-def _between_items(left: Term, sign: str, right: Term) -> bool:
-    """Comparisons of one item of a list with another, which make it sorted or distinct."""
-    firsts, seconds = _varying(left), _varying(right)
-    if not firsts or len(firsts) != len(seconds) or not (slot := firsts[0].slot) or not (owner := slot.owner):
-        return False
-    ours, theirs = [use.slot for use in firsts if use.slot], [use.slot for use in seconds if use.slot]
-    if sign == "!=" and firsts[0].letters != seconds[0].letters and set(ours) == set(theirs):
-        if ours != theirs:
-            owner.add_rule(Rule("simple", columns_of(ours)))
-        return ours != theirs or make_distinct(ours)
-    step = seconds[0].shift - firsts[0].shift
-    if sign not in ("<", "<=") or abs(step) != 1 or not left.subject or not right.slot or left.offset or right.offset:
-        return False
-    if right.slot is slot:
-        return make_ordered(slot, "ascending" if step > 0 else "descending", is_strict=sign == "<")
-    if step > 0 and slot.name and right.slot.parent is slot.parent:
-        owner.add_rule(Rule("disjoint", columns_of([right.slot, slot]), int(sign == "<")))
-        return True
-    return False
-
-
-def columns_of(cells: list[Slot]) -> tuple[int, ...]:
-    return tuple(cell.parent.cells.index(cell) for cell in cells if cell.parent)
-
-
-def make_distinct(slots: list[Slot]) -> bool:
-    """The items of a list differ, or its rows do in these cells."""
-    slot = slots[0].item if slots[0].item and not slots[0].depth else slots[0]
-    owner = slot.owner
-    if not owner or not owner.item:
-        return False
-    if slot is owner.item:
-        owner.traits["distinct"] = True
-    elif all(cell in owner.item.cells for cell in slots):
-        owner.add_rule(Rule("distinct", columns_of(slots)))
-    else:
-        return False
-    return True
-
-
-def make_ordered(slot: Slot, order: str, is_strict: bool) -> bool:
-    slot = slot.item if slot.item and not slot.depth else slot
-    owner = slot.owner
-    if not owner or not owner.item or (slot is not owner.item and slot not in owner.item.cells):
-        return False
-    if slot is owner.item:
-        owner.traits["order"] = order
-    else:
-        owner.add_rule(Rule("ascending" if order == "ascending" else "descending", columns_of([slot])))
-    return not is_strict or make_distinct([slot])
-
-
 def require(condition: Term, draft: Draft) -> None:
     """Keeps a condition with the last number that it reads, where it can be met by construction, or as a relation."""
-    varying = _varying(condition)
+    varying = condition.varying
     if varying and "sum(" in condition.pieces:
         raise UnreadableError
     for own in reversed(varying or condition.uses[: len(condition.uses) == 1]):

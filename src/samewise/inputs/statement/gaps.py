@@ -79,7 +79,7 @@ def find_marks(draft: Draft, cases: list[Scope], unread: list[str]) -> list[str]
     return unread
 
 
-def _rules_over(slot: Slot) -> Any:
+def _rules_over(slot: Slot) -> tuple[Rule, ...]:
     return slot.owner.traits.get("rules", ()) if slot.owner else ()
 
 

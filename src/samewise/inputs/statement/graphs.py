@@ -47,6 +47,8 @@ def promise_graph(kind: RuleKind, draft: Draft, named: list[Slot]) -> bool:
     lists = [slot for slot in lists if slot in named] or lists
     for slot in lists:
         rules = slot.traits.get("rules", ())
+        if kind == "tree":  # A tree is connected even if the range of its vertices is not known.
+            slot.traits["rules"] = tuple(rule for rule in rules if rule.kind != "connected")
         if kind == "tree" or not any(rule.kind == "tree" for rule in rules):
             slot.add_rule(Rule(kind, (0, 1)))
         if kind in ("tree", "simple") and slot.item:

@@ -7,13 +7,14 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from samewise.core.domain import SELF, Integer, Real, Rule
+from samewise.core.domain import SELF, Integer, Real, Rule, RuleKind
 from samewise.inputs.notation import AMOUNT, NUMBER_WORDS, TERM
 from samewise.inputs.statement.alphabets import read_listing
-from samewise.inputs.statement.comparisons import imply_ceilings, limit_total, make_distinct, make_ordered
+from samewise.inputs.statement.comparisons import imply_ceilings
 from samewise.inputs.statement.draft import Slot
 from samewise.inputs.statement.formulas import read_formula
 from samewise.inputs.statement.graphs import GRAPH_PHRASES, forbid_loops, promise_graph
+from samewise.inputs.statement.lists import limit_total, make_distinct, make_ordered
 from samewise.inputs.statement.subjects import Clause
 from samewise.inputs.statement.terms import read_term
 
@@ -229,12 +230,12 @@ def _balanced(clause: Clause, _: re.Match[str]) -> bool:
     return clause.demand("is_balanced(@)", clause.texts())
 
 
-def _places(clause: Clause, match: re.Match[str]) -> bool:
+def _places(clause: Clause, _: re.Match[str]) -> bool:
     return all(isinstance(slot.base, Real) for slot in clause.numbers())
 
 
-def _graph(kind: str) -> Callable[[Clause, re.Match[str]], bool]:
-    return lambda clause, _: promise_graph(kind, clause.draft, clause.slots)  # type: ignore[arg-type]
+def _graph(kind: RuleKind) -> Callable[[Clause, re.Match[str]], bool]:
+    return lambda clause, _: promise_graph(kind, clause.draft, clause.slots)
 
 
 _OVER_CASES = r"(?: (?:over|across|for|in|among|of) (?:all|the|each)[^.]{0,60}?)?"

@@ -169,10 +169,14 @@ def _without_culprits(
 
 
 def _finished(draft: Draft, inputs: list[Args], unread: list[str], is_exhaustive: bool) -> Domain:
-    bounded = draft.states_sizes()
-    if is_exhaustive and (bounded or draft.start.layout):
+    domain, bounded = draft.domain(), draft.states_sizes()
+    if is_exhaustive and (bounded or domain.layout):
         cases = [case for args in inputs for case in unpack(draft.start, args) or ()]
         unread = find_marks(draft, cases, unread) + fill_gaps(draft, cases, bool(unread))
+        # What fills a gap comes from the examples, and must not be shown as stated.
+        filled = draft.domain()
+        pairs = zip(filled.variables, domain.variables, strict=True)
+        domain = replace(filled, variables=tuple(replace(new, source=old.source) for new, old in pairs))
     # That the layout is a guess says all there is to say.
     unread = [] if draft.start.layout and draft.start.unread else unread
-    return replace(draft.domain(), unread=(*draft.start.unread, *dict.fromkeys(unread)), bounded=bounded)
+    return replace(domain, unread=(*draft.start.unread, *dict.fromkeys(unread)), bounded=bounded)

@@ -3,13 +3,16 @@
 import re
 from dataclasses import dataclass
 
+from samewise.core.text import plain_statement
+
 _LONGEST = 30_000
 _HEADING = (
-    r"(?im)^[ \t#*=-]{0,12}(?:(?P<constraints>constraints?|limits|restrictions)"
+    r"(?im)^[ \t#*_=-]{0,12}(?:(?P<constraints>constraints?|limits|restrictions)"
     r"|(?P<layout>input(?: format| specification)?)"
     r"|(?P<other>output(?: format| specification)?|notes?|explanation|follow[- ]up|scoring"
-    r"|(?:for )?(?:examples?|samples?)(?: (?:input|output))?(?: #?\d+)?))[ \t*=-]{0,12}(?:$|:[*]{0,2})"
+    r"|(?:for )?(?:examples?|samples?)(?: (?:input|output))?(?: #?\d+)?))[ \t*_=-]{0,12}(?:$|:[*_]{0,2})"
 )
+_UNDERLINE = r"(?m)\n[-=]{5,}+$"
 _TIME_LIMIT = r"(?i)time limit(?: per test)?(?: is| of)?[ :*=\n]{0,6}(\d{1,6}(?:\.\d{1,3})?) ?(ms|milli|s\b|sec)"
 
 
@@ -22,7 +25,7 @@ class Sections:
 
 
 def split(prompt: str) -> Sections:
-    text = prompt[:_LONGEST].removeprefix("\ufeff").replace("\r\n", "\n")
+    text = re.sub(_UNDERLINE, "", plain_statement(prompt)[:_LONGEST])
     headings = list(re.finditer(_HEADING, text))
     story, layout, constraints = text[: headings[0].start()] if headings else text, "", ""
     is_in_examples = False
@@ -41,7 +44,7 @@ def split(prompt: str) -> Sections:
 
 def time_limit(prompt: str) -> float | None:
     """In seconds, if the statement gives one."""
-    match = re.search(_TIME_LIMIT, prompt[:_LONGEST])
+    match = re.search(_TIME_LIMIT, plain_statement(prompt)[:_LONGEST])
     if match is None:
         return None
     return float(match[1]) / (1000 if match[2].lower().startswith("m") else 1) or None

@@ -52,6 +52,10 @@ class Term:
         return [piece for piece in self.pieces if isinstance(piece, Use)]
 
     @property
+    def varying(self) -> list[Use]:
+        return [use for use in self.uses if use.varies]
+
+    @property
     def slot(self) -> Slot | None:
         return self.subject.slot if self.subject else None
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from samewise.inputs.notation import INDEX, sentences
 from samewise.inputs.stdin.sketch import Block, Field, Sketch, count_from
 
+_MOST_LINES, _LONGEST_LINE = 100, 500
 _ITEM = rf"( ?)(?:([A-Za-z][A-Za-z0-9_]*'?)((?:{INDEX})*)|(…)|(\S+))"
 _PROSE = r"[,:]$|\b(?:the|is|are|of|in|or|and|where|each)\b|[a-z]\.$"
 _FORM = (
@@ -66,6 +67,8 @@ def _counts_cases(blocks: list[Block], section: str) -> bool:
 
 def _items(line: str) -> list[_Item]:
     """A line's tokens, with each run such as `A[1] … A[N]` as one."""
+    if len(line) > _LONGEST_LINE:
+        raise ValueError("the line is too long for a figure")
     groups: list[list[tuple[str, str, list[str]]]] = []
     is_open = False
     for space, name, indices, dots, other in re.findall(_ITEM, line):
@@ -113,6 +116,8 @@ def _names(items: list[_Item]) -> list[str]:
 
 
 def _blocks(figure: list[str]) -> list[Block]:
+    if len(figure) > _MOST_LINES:
+        raise ValueError("the figure is too long")
     lines = [None if set(line) <= set("… ") else _items(line) for line in figure]
     done: list[list[_Item] | Block] = []
     position = 0

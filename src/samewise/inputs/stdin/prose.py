@@ -6,6 +6,7 @@ from samewise.inputs.notation import AMOUNT, INDEX, NAME, NUMBER_WORDS, TERM, se
 from samewise.inputs.stdin.diagram import find_forms
 from samewise.inputs.stdin.sketch import Block, Field, Sketch, count_from
 
+_MOST_SENTENCES = 300
 _NOUN = r"(?:integers?|numbers?|strings?|characters?|letters?|words?|values?|digits?|elements?|tokens?)"
 _ADJECTIVES = (
     r"(?:(?:(?:single )?space[- ]?separated|(?:non-?)?(?:negative|empty|zero)|positive|distinct|different|pairwise"
@@ -33,7 +34,7 @@ _WORDS = word_set("""
 def read_prose(section: str, story: str, has_cases: bool) -> Sketch | None:
     """`has_cases` is whether a first number may be taken to count test cases."""
     reader = _Reader(section, story, has_cases)
-    for sentence in sentences(section):
+    for sentence in sentences(section)[:_MOST_SENTENCES]:
         reader.read(sentence)
     reader.close()
     return reader.sketch if reader.sketch.blocks else None

@@ -7,8 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from samewise.core.limits import MAX_BLOCKS, MAX_CODE_CHARACTERS, MAX_SAMPLE_CHARACTERS
+from samewise.core.text import plain_lines
 from samewise.sampling.extraction.context import Context, Opening
-from samewise.sampling.extraction.markup import Stretch, between_prose, fenced, final_answer, plain_lines
+from samewise.sampling.extraction.markup import Stretch, between_prose, fenced, final_answer, without_label
 from samewise.sampling.extraction.outline import SOLUTION, Outline
 
 _LOOKS_LIKE_CODE = r"(?m)^[ \t]*(?:(?:def|class|import|from|return|for|while|if|print)\b|[\w.]+ ?[=(]|\w+, ?\w+ ?=)"
@@ -30,7 +31,7 @@ class Reply:
 def read_reply(text: str, context: Context) -> Reply:
     if len(text) > MAX_SAMPLE_CHARACTERS:
         return Reply(absence=f"it has {len(text):,} characters; the limit is {MAX_SAMPLE_CHARACTERS:,}")
-    text = plain_lines(text)
+    text = without_label(plain_lines(text))
     # Code that compiles as it stands is never searched for markup, which it may well hold in a string.
     if len(text) <= MAX_CODE_CHARACTERS:
         with suppress(SyntaxError):

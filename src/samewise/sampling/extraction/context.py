@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from samewise.core.limits import MAX_BLOCKS
 from samewise.core.problem import Problem
-from samewise.sampling.extraction.markup import between_prose, fenced, plain_lines
+from samewise.core.text import plain_statement
+from samewise.sampling.extraction.markup import between_prose, fenced
 from samewise.sampling.extraction.outline import SOLUTION, Function, Outline, Statement, is_bare_constant, is_stub
 
 _BRACKETS = r"\[(?:[^][\n]|\[(?:[^][\n]|\[[^][\n]{0,99}\]){0,99}+\]){0,99}+\]"
@@ -39,8 +40,8 @@ class Context:
 
 
 def read_context(problem: Problem) -> Context:
-    starter = _completed(plain_lines(problem.starter_code))
-    prompt = plain_lines(problem.prompt)
+    starter = _completed(plain_statement(problem.starter_code))
+    prompt = plain_statement(problem.prompt)
     whole = _completed(prompt) if "def " in prompt else None
     given = [outline for outline in (starter, whole) if outline]
     quoted = _quoted_code(prompt) if "def " in prompt and whole is None else []

@@ -19,6 +19,7 @@ _REQUESTED = (
     r"(\w++(?=[(`*'\"])|[^\W_]++_\w++)|(?:>>> |\bassert |^[ \t*`-]*+)(\w++)\([-\d\[({'\"]"
 )
 """Named as the thing to write, or called in an example; not merely used, as `gcd(a, b)` may be."""
+_PLAIN_CALL = r"\s*+(?:assert )?([^\W\d]\w*+)\(.*\) ?(?:==|raises )"
 _WANTS_FUNCTION = r"(?i)\b(?:write|implement|create|define) an? (?:\w+ ){0,2}function\b"
 _SPEAKS_OF_STDIN = r"(?im)\bstdin\b|\bstandard input\b|^\W{0,9}(?:sample )?input\b(?! ?: ?\S)"
 
@@ -56,13 +57,19 @@ def find_entry(problem: Problem, context: Context, replies: Sequence[Reply]) -> 
     called = {name for example in problem.examples for name in re.findall(_MENTIONED, example)[:2]} & defined
     requested = called or {one or other for one, other in re.findall(_REQUESTED, problem.prompt)} & defined
     if not called and _is_script(problem.prompt, coded, names_function=bool(requested)):
-        return SCRIPT
+        return _shown_by(problem.examples)
     if opening:
         return Entry("function", opening.function.name)
     if not defined:
-        return SCRIPT
+        return _shown_by(problem.examples)
     mentioned = set(re.findall(_MENTIONED, problem.prompt))
     return _most_defined(coded, requested, mentioned, any_name=bool(problem.prompt.strip()))
+
+
+def _shown_by(examples: Sequence[str]) -> Entry:
+    """For samples that look like scripts. If the user's example is plainly a call, it is they that are at fault."""
+    call = re.match(_PLAIN_CALL, examples[0]) if examples else None
+    return Entry("function", call[1]) if call and "=>" not in examples[0] else SCRIPT
 
 
 def _is_script(prompt: str, replies: Sequence[Reply], *, names_function: bool) -> bool:

@@ -29,9 +29,10 @@ class Stretch:
     """The reply ended before the fence was closed, so it may have been cut off."""
 
 
-def plain_lines(text: str) -> str:
-    """Text without a byte order mark, and with the line ends that Python itself would see."""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+def without_label(reply: str) -> str:
+    """Code copied from a chat starts with its language and a button's name, which Python would take for variables."""
+    label = re.match(r"(?i)\s*+(?:python3?|py)[ \t]*+\n(?:\s*+(?:copy(?: code)?|edit|run)[ \t]*+\n)*+", reply)
+    return reply[label.end() :] if label else reply
 
 
 def final_answer(reply: str) -> str:

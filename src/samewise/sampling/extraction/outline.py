@@ -151,7 +151,7 @@ def fingerprint(statements: Iterable[Statement]) -> str:
             flat += ("Constant", item.value)
         elif not isinstance(item, ast.AST):
             flat.append(item)
-        elif kind is not ast.Expr or type(item.value) is not ast.Constant:
+        elif kind is not ast.Expr or not is_bare_constant(item):
             flat.append(kind.__name__)
             for field in kind._fields:
                 queue.append(getattr(item, field, None))
