@@ -75,3 +75,13 @@ def test_a_path_cannot_break_out_of_the_seatbelt_profile():
     profile = seatbelt.profile(['/a") (allow default) ("\\'])
     assert "(deny default)" in profile
     assert r'(subpath "/a\") (allow default) (\"\\")' in profile
+
+
+def test_an_interpreter_built_without_memfd_create_serves():
+    program = """
+import os
+vars(os).pop("memfd_create", None)
+import samewise
+print(samewise.diff("def f(n: int): return n", "def f(n): return -n", effort="quick").result)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "differs\n"

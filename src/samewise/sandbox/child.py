@@ -5,12 +5,11 @@ import pickle
 import select
 import signal
 import socket
-import sys
-import tempfile
 import time
 from typing import Literal, NamedTuple, Self
 
 from samewise.core.errors import SandboxError
+from samewise.sandbox.nameless import nameless_file
 from samewise.sandbox.server import ForkServer
 from samewise.worker.protocol import CONFINED, Job
 
@@ -39,7 +38,7 @@ class Child:
         self._server = server
         self._confined = False
         self._socket, theirs = socket.socketpair()
-        self._replies, stdin, stdout = (_nameless_file() for _ in range(3))
+        self._replies, stdin, stdout = (nameless_file() for _ in range(3))
         self.alive = False
         try:
             self._pid = server.fork([theirs.fileno(), self._replies, stdin, stdout])
@@ -132,13 +131,6 @@ class Child:
     def _release(self) -> None:
         self._socket.close()
         os.close(self._replies)
-
-
-def _nameless_file() -> int:
-    if sys.platform == "linux":
-        return os.memfd_create("samewise")
-    with tempfile.TemporaryFile() as file:
-        return os.dup(file.fileno())
 
 
 class _Watchdog:

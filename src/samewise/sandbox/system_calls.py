@@ -9,6 +9,7 @@ import termios
 from fcntl import F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_GETFL, F_SETFD, F_SETFL
 
 from samewise.core.errors import SandboxError
+from samewise.sandbox.nameless import nameless_file
 
 _CLONE_THREAD = 0x10000
 _LAST_PLAIN_ADVICE = 25  # Higher ones let root poison pages of physical memory.
@@ -61,7 +62,7 @@ def compile_filter() -> bytes:
         program.add_rule(seccomp.ALLOW, *rule)
     # Its flags are behind a pointer, out of a filter's sight. This answer makes the C library fall back to `clone`.
     program.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
-    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
+    with os.fdopen(nameless_file(), "w+b") as file:
         program.export_bpf(file)
         file.seek(0)
         return file.read()
