@@ -17,6 +17,9 @@ FOUND = [
     ("annotations", "list[Annotated]"),
     ("annotations", "DataFrame[date]"),
     ("annotations", "DataFrame[dict(a)]"),
+    ("annotations", "DataFrame[dict(a=int) * 2]"),
+    ("annotations", "frozenset[TreeNode] | date"),
+    ("annotations", "dict[list[int], int]"),
 ]
 
 

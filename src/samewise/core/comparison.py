@@ -18,6 +18,8 @@ from samewise.core.values import Drained, Record
 _NUMBERS = (int, float, complex, Fraction, Decimal)
 _NUMERAL = re.compile(r"[-+]?(?:\d{1,400}(?:\.\d{0,400})?|\.\d{1,400})(?:[eE][-+]?\d{1,3})?", re.ASCII)
 _STRIDE = 4096
+_MOST_KEYED = 200_000
+"""More items than this are paired off only if Python can sort them itself."""
 _MOST_WASTED_STEPS = 200_000
 """Enough to try every pair of some 300 small items. Answers that need more are not alike."""
 
@@ -113,7 +115,7 @@ class _Comparison:
 
     def pair_off(self, first: Collection[Any], second: Collection[Any]) -> bool:
         """Whether the items match one to one, in some order. Once they are sorted, a partner is seldom far off."""
-        if len(first) != len(second):
+        if len(first) != len(second) or (len(first) > _MOST_KEYED and not _have_an_order([*first, *second])):
             return False
         self._steps += 2 * len(first)
         ours, theirs = self._sorted(first), self._sorted(second)

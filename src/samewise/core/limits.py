@@ -13,7 +13,7 @@ MAX_SAMPLE_CHARACTERS = 1_000_000
 MAX_CODE_CHARACTERS = 200_000
 """The code in it. Python's compiler takes quadratic time on some programs, and minutes on a million characters."""
 MAX_STATEMENT_CHARACTERS = 200_000
-"""A prompt, starter code, a preamble, or one of the user's examples."""
+"""A prompt, starter code, a preamble, a precondition, a comparison, or one of the user's examples."""
 MAX_SAMPLES = 10_000
 """In one problem."""
 MAX_PARAMETERS = 50
@@ -27,7 +27,10 @@ MAX_MENTIONS = 1_000
 MAX_LITERAL_DEPTH = 50
 """Brackets within brackets, in an example."""
 MAX_LITERAL_SIZE = 1_000_000
-"""The items and characters that the values in one of the user's examples may come to, as in `[0] * 1000`."""
+"""The items and characters that the values in one of the user's examples may come to, as in `[0] * 1000`.
+
+It also limits the characters of all of a statement's examples, when they are written out.
+"""
 MAX_STATEMENT_LITERAL_SIZE = 20_000
 """The same for each of a statement's many examples."""
 MAX_LINE_CHARACTERS = 32_000_000

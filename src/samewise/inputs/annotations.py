@@ -6,7 +6,6 @@ shape, and a function that turns a value of that shape into the `Record` from wh
 
 import ast
 import math
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -16,6 +15,7 @@ from samewise.core.domain import BOOLEAN, Choice, Collection, Either, Integer, M
 from samewise.core.limits import parse_expression
 from samewise.inputs.forms import LIBRARY_FORMS, Form, build_all, record_form
 from samewise.inputs.membership import fits
+from samewise.inputs.shapes import parts
 
 CONTAINER_KINDS: dict[str, Literal["list", "tuple", "set", "frozenset"]] = {
     **dict.fromkeys(("list", "sequence", "mutablesequence", "iterable", "collection", "container", "sized"), "list"),
@@ -92,7 +92,7 @@ def _generic(name: str, arguments: list[ast.expr]) -> Form:
             shape=_bounded(inner.shape, dict(pair for each in arguments[1:] for pair in _limits(each)))
         )
     if name == "dataframe":  # Its other parameters, such as pandera's schemas, do not give its columns.
-        arguments = [each for each in arguments if re.match(r"dict\(\w+=", ast.unparse(each))]
+        arguments = list(filter(_is_fixed_dict, arguments))
     forms = [_read(argument) for argument in arguments]
     first, second, *_ = [*forms, Form(Unknown()), Form(Unknown())]
     if name in LIBRARY_FORMS:
@@ -109,11 +109,21 @@ def _generic(name: str, arguments: list[ast.expr]) -> Form:
     return first if name == "final" else Form(Unknown())
 
 
+def _is_fixed_dict(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and not node.args and ast.unparse(node.func) == "dict"
+
+
+def _is_unhashable(shape: Shape) -> bool:
+    return any(isinstance(part, Mapping) or getattr(part, "kind", "") in ("list", "set") for part in parts(shape))
+
+
 def _any_built(forms: Sequence[Form]) -> bool:
     return any(form.build for form in forms)
 
 
 def _collection(item: Form, kind: Literal["list", "tuple", "set", "frozenset"]) -> Form:
+    if kind in ("set", "frozenset") and _is_unhashable(item.shape):
+        return Form(Unknown())
     return Form(Collection(item.shape, kind=kind), item.build and (lambda items: type(items)(map(item.built, items))))
 
 
@@ -121,6 +131,8 @@ def _mapping(key: Form, value: Form) -> Form:
     def build(items: dict[Any, Any]) -> dict[Any, Any]:
         return {key.built(name): value.built(item) for name, item in items.items()}
 
+    if _is_unhashable(key.shape):
+        return Form(Unknown())
     return Form(Mapping(key.shape, value.shape), build if _any_built([key, value]) else None)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from random import Random
-from re import _parser
+from re import _parser  # type: ignore[attr-defined, unused-ignore]
 from typing import Any
 
 from samewise.core.limits import guarded_parsing

@@ -124,3 +124,8 @@ def test_a_long_sample_alone_still_gives_a_layout():
 def test_a_range_taken_from_the_samples_is_not_called_stated():
     domain = read(drawn("N K", "- 1 \\le N \\le 9"), "2 30")
     assert [variable.source for variable in domain.variables] == ["statement", "example"]
+
+
+def test_text_on_stdin_is_never_empty():
+    domain = read(drawn("S\nK", "- S is a string.\n- 0 \\le |S| \\le 2"), "ab/3")
+    assert all(contains(domain, draw(domain, Random(seed), 1, Pool())) for seed in range(30))

@@ -244,3 +244,9 @@ def test_a_signature_past_the_limits_is_refused(parameters, message):
 def test_a_script_is_at_fault_where_the_users_example_calls_a_function():
     assert program("print(4)", examples=("double(2) == 4",)).flaw == "it defines no function double"
     assert program("print(4)", examples=("double(2) == 4 => 4",)).flaw is None
+
+
+@pytest.mark.parametrize("field", ["requires", "compare"])
+def test_an_expression_past_the_limit_is_refused(field):
+    with pytest.raises(InputError, match="the limit is 200,000"):
+        program(CODE, **{field: "1" * (MAX_STATEMENT_CHARACTERS + 1)})

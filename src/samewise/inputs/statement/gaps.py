@@ -55,7 +55,7 @@ def fill_gaps(draft: Draft, cases: list[Scope], has_unread: bool) -> list[str]:
         if slot.values or slot.exact is not None or any(rule.kind == "parents" for rule in _rules_over(slot)):
             continue
         if slot.is_length:
-            _fill_length(slot, values)
+            _fill_length(slot, values, is_script=bool(draft.start.layout))
         elif slot.is_text and all(isinstance(value, str) for value in values):
             guessed += [f"the characters of {label}"] * _fill_text(slot, values, has_unread)
         elif slot.is_number and all(isinstance(value, int | float) for value in values):
@@ -83,8 +83,10 @@ def _rules_over(slot: Slot) -> tuple[Rule, ...]:
     return slot.owner.traits.get("rules", ()) if slot.owner else ()
 
 
-def _fill_length(slot: Slot, lengths: list[int]) -> None:
-    if not slot.lows and (not lengths or min(lengths) > 0):
+def _fill_length(slot: Slot, lengths: list[int], *, is_script: bool) -> None:
+    # Empty text would leave no token on stdin, so what follows would be read in its place.
+    may_vanish = is_script and slot.parent and slot.parent.is_text and 0 in slot.lows
+    if may_vanish or (not slot.lows and (not lengths or min(lengths) > 0)):
         slot.lows.append(1)
     if not slot.highs and len(lengths) > 2 and len(set(lengths)) == 1 and slot.parent and slot.parent.depth:
         slot.exact = lengths[0]

@@ -43,9 +43,15 @@ def extract(problem: Problem) -> tuple[Interface | None, tuple[Program, ...]]:
 def _check_limits(problem: Problem) -> None:
     if len(problem.samples) > MAX_SAMPLES:
         raise InputError(f"the problem has {len(problem.samples):,} samples; the limit is {MAX_SAMPLES:,}")
-    require_within(problem.prompt, MAX_STATEMENT_CHARACTERS, "the prompt")
-    require_within(problem.starter_code, MAX_STATEMENT_CHARACTERS, "the starter code")
-    require_within(problem.preamble, MAX_STATEMENT_CHARACTERS, "the preamble")
+    texts = {
+        "the prompt": problem.prompt,
+        "the starter code": problem.starter_code,
+        "the preamble": problem.preamble,
+        "the precondition": problem.requires,
+        "the comparison": problem.compare,
+    }
+    for what, text in texts.items():
+        require_within(text or "", MAX_STATEMENT_CHARACTERS, what)
 
 
 def _check_interface(interface: Interface) -> None:
