@@ -6,8 +6,13 @@ import pytest
 
 import samewise
 from samewise import SandboxError
+from samewise.core.program import Interface
+from samewise.sandbox import sandbox
+from samewise.sandbox.environment import Interpreter, find_interpreter
+from samewise.sandbox.runner import Runner
 from samewise.sandbox.sandbox import Sandbox
 from samewise.worker import seatbelt
+from samewise.worker.protocol import Limits, Subject
 
 USERS = [
     "from shop import tax\ndef f(n: int): return n * tax.RATE",
@@ -85,3 +90,12 @@ import samewise
 print(samewise.diff("def f(n: int): return n", "def f(n): return -n", effort="quick").result)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "differs\n"
+
+
+def test_a_library_may_search_the_path_when_the_user_has_no_packages_of_their_own(monkeypatch, tmp_path):
+    own = find_interpreter(None)
+    missing = Interpreter(own.executable, (str(tmp_path / "site-packages"), *own.packages))
+    monkeypatch.setattr(sandbox, "find_interpreter", lambda _: missing)
+    source = "from importlib.metadata import version\ndef f(): return version('pytest')"
+    with Runner(Sandbox(), Subject(source=source, interface=Interface("function", "f"))) as runner:
+        assert runner.run([()], Limits(call=5))[0].text == f'"{pytest.__version__}"'

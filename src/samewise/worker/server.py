@@ -48,7 +48,8 @@ def _prepare(parent: socket.socket) -> Callable[[], None]:
         importlib.import_module(name)
     with parent.makefile("rb") as stream:
         policy: Policy = pickle.load(stream)
-    sys.path += policy.packages
+    # A folder that does not exist cannot be made readable, and a library that looked there would count as blocked.
+    sys.path += filter(os.path.isdir, policy.packages)
     sys.dont_write_bytecode = True
     sys.argv = ["solution.py"]
     sys.set_int_max_str_digits(0)
