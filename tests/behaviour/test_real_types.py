@@ -68,6 +68,42 @@ def test_a_difference_is_found_and_can_be_pasted(definitions, annotation, one, o
         answers.append(repr(eval(difference.input, names)))
     assert answers[0] != answers[1]
     assert len(difference.input) < 90
+    example = f"{difference.input} == {difference.answers['1']}"
+    result = samewise.check(programs, entry_point="f", examples=[example], effort="quick")
+    assert [sample.status for sample in result.samples] == ["fails_example", "ok"]
+
+
+@pytest.mark.parametrize(
+    ("made", "written"),
+    [
+        ("datetime.date(2020, 1, n)", "date(2020, 1, 2)"),
+        ("datetime.datetime(2020, 1, n)", "datetime.datetime(year=2020, month=1, day=2)"),
+        ("datetime.timedelta(days=n)", "timedelta(hours=48)"),
+        ("__import__('fractions').Fraction(1, n)", "Fraction(1, 2)"),
+        ("[Point(n)]", "[Point(x=2, y=0)]"),
+        ("TreeNode(1, None, TreeNode(n))", "TreeNode(1, right=TreeNode(2))"),
+        ("iter(range(n))", "iter([0, 1])"),
+    ],
+)
+def test_an_object_as_the_answer_of_an_example(made, written):
+    programs = [f"{IMPORTS}{POINT}{NODES}def f(n: int):\n    n += {k}\n    return {made}" for k in (0, 1)]
+    result = samewise.check(programs, entry_point="f", examples=[f"f(2) == {written}"], effort="quick")
+    assert [sample.status for sample in result.samples] == ["ok", "fails_example"]
+
+
+@pytest.mark.parametrize(
+    ("argument", "cause"),
+    [
+        ("Point(1, 2)", "need their names"),
+        ("os.system(command='true')", "holds code"),
+        ("3", "not of the type"),
+        ("Point(z=1)", "cannot be built"),
+        ("Decimal('sNaN')", "NaN"),
+    ],
+)
+def test_an_example_that_is_no_such_object_is_refused(argument, cause):
+    with pytest.raises(samewise.InputError, match=cause):
+        samewise.check([f"{IMPORTS}{POINT}def f(p: Point): return p.x"], examples=[f"f({argument}) == 1"])
 
 
 def test_annotated_bounds_and_a_classs_own_checks_limit_the_inputs():

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from samewise.behaviour.contestant import Contestant
 from samewise.behaviour.investigation import Investigation
 from samewise.behaviour.table import Case, Table
+from samewise.core.display import shorten, show_input
+from samewise.core.errors import InputError
 from samewise.core.outcome import OVER_A_LIMIT, Outcome
 from samewise.core.program import Example
 from samewise.sandbox.runner import Run, run_all
@@ -34,6 +36,10 @@ def run_examples(investigation: Investigation) -> None:
             each.pace = min((outcome.seconds for outcome in outcomes if outcome.answered), default=0.0)
         each.hangs = any(outcome.kind in OVER_A_LIMIT for outcome in outcomes[: len(each.marks)])
         each.marks += ["skipped"] * (len(cases) - len(each.marks))
+    for example, case, *outcomes in zip(examples, cases, *results.values(), strict=True):
+        if example.from_user and all(outcome.kind == "skipped" and outcome.detail for outcome in outcomes):
+            call = shorten(show_input(investigation.task.interface, case.args))
+            raise InputError(f"the arguments of the example {call} cannot be built ({outcomes[0].detail})")
     table.record(cases, list(results.values()))
 
 

@@ -1,6 +1,7 @@
 """Types that are not plain data: the plain shape of each, and how a value of that shape becomes the real thing."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -14,6 +15,13 @@ _TIME = (Choice((0, 1, 9, 11, 12, 13, 17, 23)), Choice((0, 1, 30, 59)), Choice((
 _DATE_FIELDS = ("year", "month", "day", "hour", "minute", "second")
 
 
+@dataclass(frozen=True, slots=True)
+class Built:
+    """An argument that the user wrote out as the real thing. It has no plain shape, so nothing is made from it."""
+
+    value: Any
+
+
 class Form(NamedTuple):
     shape: Shape
     build: Callable[[Any], Any] | None = None
@@ -22,6 +30,8 @@ class Form(NamedTuple):
     """Its empty value is built as None."""
 
     def built(self, value: Any) -> Any:
+        if isinstance(value, Built):
+            return value.value
         return self.build(value) if self.build else value
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from samewise.core.comparison import Rules
 from samewise.core.display import show_value
@@ -15,7 +16,7 @@ from samewise.inputs.cases import is_opaque
 from samewise.inputs.declared import declared_domain, is_known
 from samewise.inputs.examples import parse_example, read_shown
 from samewise.inputs.fields import with_fields
-from samewise.inputs.forms import Form, build_all
+from samewise.inputs.forms import Built, Form, build_all
 from samewise.inputs.leniency import comparison_rules
 from samewise.inputs.membership import fits
 from samewise.inputs.pool import Pool
@@ -47,12 +48,12 @@ class Task:
 
     @property
     def shown(self) -> list[Args]:
-        """The inputs known to be legal."""
-        return [*(example.args for example in self.examples), *self.calls]
+        """The plain inputs known to be legal."""
+        return [example.args for example in _plain(self.examples, self.calls)]
 
     def domains(self) -> Iterator[tuple[Domain, float]]:
         """The domain, or where types are missing, guesses at it with their log-odds, likeliest first."""
-        shown = [*self.examples, *map(Example, self.calls)]
+        shown = _plain(self.examples, self.calls)
         declared = declared_domain(self.interface, shown)
         if all(is_known(variable.shape) for variable in declared.variables):
             domain = self._refined(declared, shown)
@@ -82,10 +83,11 @@ def read_task(problem: Problem, interface: Interface, programs: Sequence[Program
     sources = tuple(program.source for program in programs)
     interface = with_fields(_without_scratch(interface, [*given, *stated]), sources, has_examples=bool(given or stated))
     forms = tuple(read_annotation(parameter.annotation) for parameter in interface.parameters)
-    examples = tuple(_as_returned(each, interface, forms) for each in (*given, *stated) if _is_usable(each, forms))
+    usable = [*(_with_objects(each, forms) for each in given), *(e for e in stated if _are_plain(e.args, forms))]
+    examples = tuple(_as_returned(each, interface, forms) for each in usable)
     demos = [program.demo for program in programs if program.demo]
-    tried = [args for demo in demos for args in _inputs_in(demo, interface) if _is_usable(Example(args), forms)]
-    calls = tuple(args for args in unanswered if interface.kind != "script" and _is_usable(Example(args), forms))
+    tried = [args for demo in demos for args in _inputs_in(demo, interface) if _are_plain(args, forms)]
+    calls = tuple(args for args in unanswered if interface.kind != "script" and _are_plain(args, forms))
     texts = [*sources, problem.requires or ""]
     return Task(
         prompt=problem.prompt,
@@ -95,7 +97,7 @@ def read_task(problem: Problem, interface: Interface, programs: Sequence[Program
         demos=tuple(tried),
         sources=sources,
         rules=comparison_rules(problem.prompt, script=interface.kind == "script"),
-        pool=Pool.gather(problem.prompt, texts, [*examples, *map(Example, calls)] or [*map(Example, tried)]),
+        pool=Pool.gather(problem.prompt, texts, _plain(examples, calls) or [*map(Example, tried)]),
         requires=problem.requires,
         forms=forms if any(form.build for form in forms) else (),
     )
@@ -109,15 +111,25 @@ def _without_scratch(interface: Interface, examples: Sequence[Example]) -> Inter
     return replace(interface, parameters=tuple(parameters))
 
 
-def _is_usable(example: Example, forms: Sequence[Form]) -> bool:
-    for form, value in zip(forms, example.args, strict=False):
-        if form.build and not fits(form.shape, value, {}) and not (form.is_nullable and value is None):
-            if example.from_user:
-                raise InputError(
-                    f"the example's argument {show_value(value)} is not of the type that its parameter has"
-                )
-            return False
-    return True
+def _plain(examples: Sequence[Example], calls: Sequence[Args]) -> list[Example]:
+    return [*(each for each in examples if Built not in map(type, each.args)), *map(Example, calls)]
+
+
+def _is_plain(value: Any, form: Form) -> bool:
+    return not form.build or fits(form.shape, value, {}) or (form.is_nullable and value is None)
+
+
+def _are_plain(args: Args, forms: Sequence[Form]) -> bool:
+    return all(map(_is_plain, args, forms))
+
+
+def _with_objects(example: Example, forms: Sequence[Form]) -> Example:
+    pairs = list(zip(example.args, forms, strict=False))
+    for value, form in pairs:
+        if isinstance(value, int | float) and not _is_plain(value, form):
+            raise InputError(f"the example's argument {show_value(value)} is not of the type that its parameter has")
+    args = tuple(value if _is_plain(value, form) else Built(value) for value, form in pairs)
+    return replace(example, args=args) if forms else example
 
 
 def _as_returned(example: Example, interface: Interface, forms: Sequence[Form]) -> Example:

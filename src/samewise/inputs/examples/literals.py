@@ -51,12 +51,12 @@ def affordable(examples: Iterable[T]) -> Iterator[T]:
         yield example
 
 
-def closing(text: str, start: int) -> int:
+def closing(text: str, start: int, *, typed: bool = False) -> int:
     """The position just past the bracket that matches the one at `start`."""
     depth = 0
     for token in _LANDMARK.finditer(text, start):
         # Stopping here keeps examples inside examples from being read once for each level.
-        if token["word"] and token["word"] not in _HARMLESS_WORDS:
+        if token["word"] and not typed and token["word"] not in _HARMLESS_WORDS:
             raise UnreadableError(f"it holds code, {_ONLY_LITERALS}")
         if token[0] in "([{":
             depth += 1
@@ -91,10 +91,11 @@ def expression(text: str) -> ast.expr:
     raise UnreadableError(f"{text.strip()[:60]!r} is not a Python value")
 
 
-def evaluate(node: ast.expr, names: Mapping[str, Any] | None = None, most: int = MAX_STATEMENT_LITERAL_SIZE) -> Any:
+def evaluate(node: ast.expr, names: Mapping[str, Any] | None = None, *, typed: bool = False) -> Any:
+    """What the user has `typed` may be larger than what a statement shows, and may hold objects."""
     try:
-        return _Evaluator(names or {}, most).value(node)
-    except (TypeError, ArithmeticError, RecursionError, ValueError) as error:
+        return _Evaluator(names or {}, typed).value(node)
+    except (TypeError, ArithmeticError, LookupError, RecursionError, ValueError) as error:
         raise UnreadableError(str(error)) from None
 
 
@@ -114,10 +115,8 @@ def bind(interface: Interface, positional: Sequence[Any], named: Mapping[str, An
     return tuple(given[each.name] if each.name in given else evaluate(expression(each.default or "")) for each in used)
 
 
-def arguments(
-    call: ast.Call, interface: Interface, names: Mapping[str, Any], most: int = MAX_STATEMENT_LITERAL_SIZE
-) -> Args:
-    values = evaluate(ast.List([*call.args, *(keyword.value for keyword in call.keywords)]), names, most)
+def arguments(call: ast.Call, interface: Interface, names: Mapping[str, Any], *, typed: bool = False) -> Args:
+    values = evaluate(ast.List([*call.args, *(keyword.value for keyword in call.keywords)]), names, typed=typed)
     named = {keyword.arg or "**": value for keyword, value in zip(call.keywords, values[len(call.args) :], strict=True)}
     return bind(interface, values[: len(call.args)], named)
 
@@ -125,9 +124,10 @@ def arguments(
 class _Evaluator:
     """Counts the size of what it builds, since `[[0] * 1000] * 1000` multiplies."""
 
-    def __init__(self, names: Mapping[str, Any], most: int) -> None:
+    def __init__(self, names: Mapping[str, Any], typed: bool) -> None:
         self.names = names
-        self.most = most
+        self.typed = typed
+        self.most = MAX_LITERAL_SIZE if typed else MAX_STATEMENT_LITERAL_SIZE
         self.size = 0
 
     def value(self, node: ast.expr | None) -> Any:
@@ -157,6 +157,11 @@ class _Evaluator:
                 return _MAKERS[name](numbers)
             case ast.Call(ast.Name(name), items, []) if name in _MAKERS:
                 return _MAKERS[name](*map(self.value, items))
+            case ast.Call(ast.Name() | ast.Attribute(ast.Name()) as maker, items, keywords) if self.typed:
+                from samewise.inputs.examples.objects import make_object
+
+                named = {keyword.arg or "**": self.value(keyword.value) for keyword in keywords}
+                return make_object(ast.unparse(maker), list(map(self.value, items)), named)
         culprit = f"{node.id} is a name" if isinstance(node, ast.Name) else "it holds code"
         raise UnreadableError(f"{culprit}, {_ONLY_LITERALS}")
 

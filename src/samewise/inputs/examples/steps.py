@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Iterator
 
-from samewise.core.limits import MAX_LITERAL_SIZE
 from samewise.core.program import Example, Interface
 from samewise.inputs.examples.literals import UnreadableError, evaluate, expression, value_at
 
@@ -34,7 +33,7 @@ def parse_steps(text: str) -> Example:
             [answers],
         ):
             whole = ast.Tuple([*_arguments(created), ast.List(list(map(_step, calls)))])
-            return Example(evaluate(whole, most=MAX_LITERAL_SIZE), evaluate(answers, most=MAX_LITERAL_SIZE))
+            return Example(evaluate(whole, typed=True), evaluate(answers, typed=True))
     raise UnreadableError("it is not a list of calls with a list of their answers")
 
 

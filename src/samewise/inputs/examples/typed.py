@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from samewise.core.errors import InputError
-from samewise.core.limits import MAX_LITERAL_SIZE, MAX_STATEMENT_CHARACTERS, require_within
+from samewise.core.limits import MAX_STATEMENT_CHARACTERS, require_within
 from samewise.core.program import Example, Interface
 from samewise.inputs.examples.calls import RAISES, SEPARATOR, read_called
 from samewise.inputs.examples.labelled import read_labelled
@@ -57,16 +57,16 @@ def _exact_call(text: str, interface: Interface) -> Example:
     start = re.match(_CALL, text)
     if start is None or start[1] != interface.name:
         raise UnreadableError(f"it does not start with a call of {interface.name}")
-    end = closing(text, start.end())
+    end = closing(text, start.end(), typed=True)
     call = expression("f" + text[start.end() : end])
     assert isinstance(call, ast.Call)
-    args = arguments(call, interface, {}, MAX_LITERAL_SIZE)
+    args = arguments(call, interface, {}, typed=True)
     if raised := re.fullmatch(RAISES, text[end:]):
         return Example(args, raises=raised[1])
     separator = re.compile(SEPARATOR).match(text, end)
     if separator is None or separator.end() == len(text):
         raise UnreadableError("no expected value follows the call")
-    return Example(args, evaluate(expression(text[separator.end() :]), most=MAX_LITERAL_SIZE))
+    return Example(args, evaluate(expression(text[separator.end() :]), typed=True))
 
 
 def _for_script(text: str) -> Example:
@@ -86,5 +86,5 @@ def _for_script(text: str) -> Example:
 def _side(text: str) -> str:
     if re.fullmatch(STRING, text.strip()):
         with suppress(UnreadableError):
-            return str(evaluate(expression(text), most=MAX_LITERAL_SIZE))
+            return str(evaluate(expression(text), typed=True))
     return re.sub(r"\\[nt\\]", lambda escape: _ESCAPES[escape[0]], text.strip(" ")).removeprefix("\n")
