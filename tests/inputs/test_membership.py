@@ -48,3 +48,10 @@ def test_stdin_must_follow_its_counts_and_totals():
     assert contains(domain, ("2\r\n\r\n1\r\n7\r\n2\r\n8 9",))
     for text in ["1\n2\n7\n", "1\n1\n7\n8\n", "2\n2\n1 1\n2\n1 1\n", "1\n1\nx\n", "", "9999999999\n"]:
         assert not contains(domain, (text,))
+
+
+@pytest.mark.parametrize("vertex", [Integer(None, 2), Integer(0, None)])
+def test_a_graph_can_be_connected_though_the_range_of_its_vertices_is_open(vertex):
+    domain = Domain((Variable("edges", Collection(Row((vertex, vertex)), rules=(Rule("connected", (0, 1)),))),))
+    assert contains(domain, ([(0, 1), (2, 1)],))
+    assert not contains(domain, ([(0, 1), (2, 2)],))

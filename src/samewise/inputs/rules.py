@@ -1,5 +1,6 @@
 """Whether a collection keeps the promises made about it as a whole."""
 
+import math
 from collections.abc import Hashable, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -74,7 +75,10 @@ def keeps(rule: Rule, shape: Collection, items: Sequence[Any], scope: Scope) -> 
             return _joined(keys) == len(keys) and len({end for edge in keys for end in edge}) <= len(keys) + 1
         case "connected":
             low, high = column_range(shape, rule.columns, scope)
-            return bool(_joined(keys) == high - low)
+            # Where the range is open, vertices are numbered from 0, or are just those that the edges name.
+            named = len({end for edge in keys for end in edge})
+            count = max(named, 1) if high == math.inf else high - (0 if low == -math.inf else low) + 1
+            return bool(_joined(keys) == count - 1 and named <= count)
         case "acyclic":
             return _is_acyclic(keys)
 
