@@ -10,10 +10,20 @@ from samewise.batch.results import error_result, result_to_dict, to_json
 from samewise.core.errors import InputError, SamewiseError, SandboxError
 from samewise.core.problem import Problem
 from samewise.core.result import Result
+from samewise.core.settings import Settings
+from samewise.sandbox.sandbox import shared_sandbox
 
 Judge = Callable[[Problem], Result]
 Kind = Literal["accept", "abstain", "bad_input", "fault"]
 """A fault is no property of the input (a dead worker, a model that does not answer), so a later run tries again."""
+
+
+def judge_in_worker(problem: Problem, settings: Settings) -> Result:
+    """`samewise.judge`, which the parent can name without importing it. The sandbox starts while it is imported."""
+    shared_sandbox(settings).warm()
+    from samewise.api.check import judge
+
+    return judge(problem, settings)
 
 
 @dataclass(frozen=True, slots=True)

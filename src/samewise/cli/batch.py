@@ -75,7 +75,7 @@ def _problems(args: argparse.Namespace) -> Iterator[Path | str]:
 
 
 def _judging(args: argparse.Namespace, settings: Settings) -> tuple["Judge", str, "Executor"]:
-    from samewise.api.check import judge
+    from samewise.batch.answering import judge_in_worker
     from samewise.batch.processes import Processes
     from samewise.batch.run import settings_digest
 
@@ -84,7 +84,7 @@ def _judging(args: argparse.Namespace, settings: Settings) -> tuple["Judge", str
         from samewise.batch.cluster import RayCluster
 
         executor = RayCluster(args.ray, args.jobs)
-    return partial(judge, settings=settings), settings_digest(settings), executor
+    return partial(judge_in_worker, settings=settings), settings_digest(settings), executor
 
 
 def _solving(args: argparse.Namespace, settings: Settings) -> tuple["Judge", str, "Executor"]:
