@@ -167,3 +167,10 @@ def test_deep_nesting_does_not_multiply_the_size():
         shape = Collection(shape)
     drawn = [draw(Domain((Variable("x", shape),)), Random(seed), 20, Pool()) for seed in range(5)]
     assert all(args is not None and len(repr(args)) < 50_000 for args in drawn)
+
+
+def test_nothing_is_drawn_outside_a_bound_that_has_no_value():
+    either = Either((Integer(1, "xs - 1"), Choice((-1,))))
+    domain = Domain((Variable("xs", Collection(Integer())), Variable("k", either)))
+    drawn = [draw(domain, Random(seed), 4, Pool()) for seed in range(10)]
+    assert all(args is None or contains(domain, args) for args in drawn)

@@ -77,6 +77,8 @@ def _pinned(make: Maker, pins: list[tuple[Evaluator, Evaluator]]) -> Maker:
 def _is_exact(shape: Shape) -> bool:
     if isinstance(shape, Real):
         return shape.places is None
+    if isinstance(shape, Either):  # The bounds of an option that was not taken may have no value.
+        return not names_used(shape)
     if isinstance(shape, Collection):
         is_moved = shape.order or shape.distinct or isinstance(shape.item, Row | Either)
         return (not shape.rules or _is_plain_graph(shape)) and not (
