@@ -55,6 +55,8 @@ class Sketch:
             form for block in self.blocks for form in block.forms or [block.fields]
         ):
             raise ValueError("there are too many fields, or a line has none")
+        if not self._counts_come_first():
+            raise ValueError("a count is needed before it is read")
         lengths = [*(f.count for f in fields), *(block.count for block in self.blocks)]
         counts = {name for length in lengths for name in names_in(length)}
         variables, lines = [], []
@@ -70,6 +72,17 @@ class Sketch:
         if len(taken) < len(variables):
             raise ValueError("a name is used twice")
         return Domain(tuple(variables), layout=Layout(tuple(lines), Integer(1) if self.cases else None))
+
+    def _counts_come_first(self) -> bool:
+        unread = {f.name for block in self.blocks if block.count is None for f in block.fields}
+        for block in self.blocks:
+            if names_in(block.count) & unread:
+                return False
+            for each in block.fields:
+                if names_in(each.count) & unread:
+                    return False
+                unread.discard(each.name)
+        return True
 
     def glued(self, is_glued: bool) -> "Sketch":
         """With every run of one kind. A figure does not always show whether there are spaces."""
