@@ -10,7 +10,7 @@ from keyword import iskeyword
 from samewise.core.text import with_marked_scripts
 
 NAME = r"[A-Za-z][A-Za-z0-9_]{0,40}"
-INDEX = r"\[(?:[^\[\]\n]|\[[^\[\]\n]{1,20}\]){1,30}+\]"
+INDEX = r"\[(?>(?:[^\[\]\n]|\[[^\[\]\n]{1,20}\]){1,30})\]"
 TERM = rf"{NAME}(?:{INDEX}){{0,3}}"
 _ATOM = rf"\(?(?:{TERM}|\d+(?:\.\d+)?[A-Za-z]?)(?:\([^()\n]{{1,30}}\))?\)?"
 AMOUNT = rf"-?{_ATOM}(?: ?[-+*/^] ?{_ATOM}){{0,6}}"
@@ -58,7 +58,7 @@ _COMMANDS = {
     "bmod": "%",
 }
 _SUMMAND = rf"len\({TERM}\)|{TERM}"
-_BRACED = r"\{((?:[^{}\n]|\{[^{}\n]{0,40}\}){0,80}+)\}"
+_BRACED = r"\{((?>(?:[^{}\n]|\{[^{}\n]{0,40}\}){0,80}))\}"
 
 
 def word_set(words: str) -> frozenset[str]:

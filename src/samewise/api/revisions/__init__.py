@@ -26,7 +26,7 @@ from samewise.sandbox.sandbox import shared_sandbox
 
 __all__ = ["Change", "RevisionResult", "compare_revisions", "diff_git"]
 
-_IMPORTABLE = re.compile(r"(?:\w++/)*+\w++\.[^/]++")
+_IMPORTABLE = re.compile(r"(?>(?:\w++/)*)\w++\.[^/]++")
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests?(?:/|$)|test_[^/]*$|[^/]*_test\.py$|conftest\.py$)")
 
 

@@ -15,7 +15,7 @@ from samewise.evaluation.imports.layouts import SAMPLE_FIELDS, Entry, fields_of
 from samewise.evaluation.imports.statements import Statements, task_key
 
 _OPENS_A_DOCUMENT = re.compile(r'\[\s*(?:[\[{]|$)|\{$|\{\s*"(?:date|hash|eval)"\s*:\s*["{]')
-_BARE_BODY = re.compile(r"(?:[ \t]*+\r?\n)*+[ \t]")
+_BARE_BODY = re.compile(r"(?>(?:[ \t]*+\r?\n)*)[ \t]")
 
 
 @dataclass(slots=True)

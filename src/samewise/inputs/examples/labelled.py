@@ -14,7 +14,7 @@ from samewise.inputs.examples.literals import UnreadableError, affordable, bind,
 _START = re.compile(
     r"(?i)\b(?:(?P<label>inputs?)(?: \d+)?[*_]*+ ?(?::|(?=\n))[*_]*+|(?:for|given|with|when|if) (?=`?\w+ ?= ?[^=]))"
 )
-_FILLER = r"(?:[\s`*,;]++|(?<=``)\w++|- (?=\w+ ?[=:])|and\b){0,12}+"
+_FILLER = r"(?>(?:[\s`*,;]++|(?<=``)\w++|- (?=\w+ ?[=:])|and\b){0,12})"
 _ARGUMENT = rf"{_FILLER}(?:(?!(?i:output)\b)(?P<name>[^\W\d]\w*+)`? *+[=:]\s*+`?)?"
 _OUTPUT = (
     rf"(?i){_FILLER}(?:[-=]?> *|→ *|- )?[*_]*+(?:expected |sample |example )?(?:outputs?|returns?|result)(?: \d+)?"

@@ -27,7 +27,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.UAdd: operator.pos,
 }
 _TYPOGRAPHY = str.maketrans("“”‘’−–", "\"\"''--")
-STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|“[^“”\n]*+”|‘[^‘’\n]*+’"""
+STRING = r""""(?>(?:[^"\\\n]++|\\.)*)"|'(?>(?:[^'\\\n]++|\\.)*)'|“[^“”\n]*+”|‘[^‘’\n]*+’"""
 _LANDMARK = re.compile(rf"{STRING}|[][(){{}}\"']|\b(?P<word>[^\W\d]\w*+)(?= ?[(:])")
 _HARMLESS_WORDS = {*_WORDS, *_MAKERS, "range", "True", "False", "None"}
 _ATOM = re.compile(rf"[-+−–]? ?(?:[rb]?(?:{STRING})|\d[\d_]*+(?:\.\d++)?(?:[eE][-+]?\d++)?\w*+|\.\d++|\w*+)")

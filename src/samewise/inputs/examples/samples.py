@@ -22,7 +22,7 @@ _UNDERLINE = re.compile(r"\n[-=]{5,}+(?=\n)")
 """Markdown's other kind of heading, if all have it. Under only some, it is a row of a grid."""
 _LONE_NUMBER = r"(?m)^-?\d[\d.]*+(?: |$)"
 _TWO_WORDS = r"[A-Za-z]{2} [a-z]{2}|\.\.\.|[a-z]\.\n"
-_FENCED = re.compile(r"\s*+```.*+\n((?:(?![ \t]*```).*+\n)*+)")
+_FENCED = re.compile(r"\s*+```.*+\n((?>(?:(?![ \t]*```).*+\n)*))")
 
 
 def read_samples(text: str) -> list[Example | Args]:

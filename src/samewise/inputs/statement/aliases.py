@@ -8,7 +8,7 @@ from samewise.inputs.notation import NAME, TERM
 from samewise.inputs.statement.draft import Draft, Slot, UnreadableError
 from samewise.inputs.statement.terms import as_row, read_term
 
-_OF_LENGTH = r"of (?:size|length) ([a-z])\b(?: ?- ?(1))?+(?! ?[*+x/]\W| and [a-z][,. ])"
+_OF_LENGTH = r"of (?:size|length) ([a-z])\b(?>(?: ?- ?(1))?)(?! ?[*+x/]\W| and [a-z][,. ])"
 _BY = r"\b([a-z]) ?[x*] ?([a-z])\b"
 _GRID_NAMES = ("grid", "matrix", "mat", "board", "image")
 

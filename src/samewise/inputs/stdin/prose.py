@@ -23,7 +23,7 @@ _PROMISE = (
     r"(?i)guarantee|^(?:all|no|any|every|there (?:is|are) (?:no|at)|the sum|the total|additional|it is)\b(?! lines)"
     r"|\bdistinct\b|\bexceed|at least one|exactly one"
 )
-_ASIDE = " ?" + r"\((?:[^()]|" * 5 + "(?!)" + r")*+\)" * 5
+_ASIDE = " ?" + r"\((?>(?:[^()]|" * 5 + "(?!)" + r")*)\)" * 5
 """Brackets, with others inside to a depth of five."""
 _WORDS = word_set("""
     an and are as at be by for has if in is it its no not of on one or the to two who all can any you per

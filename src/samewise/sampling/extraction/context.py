@@ -12,9 +12,9 @@ from samewise.core.text import plain_statement
 from samewise.sampling.extraction.markup import between_prose, fenced
 from samewise.sampling.extraction.outline import SOLUTION, Function, Outline, Statement, is_bare_constant, is_stub
 
-_BRACKETS = r"\[(?:[^][\n]|\[(?:[^][\n]|\[[^][\n]{0,99}\]){0,99}+\]){0,99}+\]"
+_BRACKETS = r"\[(?>(?:[^][\n]|\[(?>(?:[^][\n]|\[[^][\n]{0,99}\]){0,99})\]){0,99})\]"
 _TYPE = rf"[\w.]*\w(?:{_BRACKETS})?"
-_PARAMETERS = rf"\((?:[^()]|\([^()]{{0,100}}\)){{0,1000}}+\)(?: *-> *{_TYPE}(?: ?\| ?{_TYPE})*)?"
+_PARAMETERS = rf"\((?>(?:[^()]|\([^()]{{0,100}}\)){{0,1000}})\)(?: *-> *{_TYPE}(?: ?\| ?{_TYPE})*)?"
 _SIGNATURE = rf"\bdef \w++{_PARAMETERS}"
 _ANNOTATED_MENTION = rf"\b\w++(?=\((?:\w++, ?){{0,9}}\w++ ?:){_PARAMETERS}"
 _MISSING_BODY = " " * 16 + "..."

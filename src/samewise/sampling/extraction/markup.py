@@ -31,7 +31,7 @@ class Stretch:
 
 def without_label(reply: str) -> str:
     """Code copied from a chat starts with its language and a button's name, which Python would take for variables."""
-    label = re.match(r"(?i)\s*+(?:python3?|py)[ \t]*+\n(?:\s*+(?:copy(?: code)?|edit|run)[ \t]*+\n)*+", reply)
+    label = re.match(r"(?i)\s*+(?:python3?|py)[ \t]*+\n(?>(?:\s*+(?:copy(?: code)?|edit|run)[ \t]*+\n)*)", reply)
     return reply[label.end() :] if label else reply
 
 
