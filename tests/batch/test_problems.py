@@ -23,7 +23,7 @@ def saved(tmp_path, data):
 
 @pytest.mark.parametrize(
     "data",
-    [TWO, TWO[:-1], b"\xef\xbb\xbf" + TWO, gzip.compress(TWO), b"\n \n" + TWO.replace(b"\n", b"  \r\n\r\n")],
+    [TWO, TWO[:-1], b"\xef\xbb\xbf" + TWO, gzip.compress(TWO, mtime=0), b"\n \n" + TWO.replace(b"\n", b"  \r\n\r\n")],
     ids=["clean", "no last newline", "byte order mark", "gzip", "blank lines and crlf"],
 )
 def test_a_file_is_read_however_it_was_saved(tmp_path, data):
@@ -47,7 +47,7 @@ def test_null_is_absent_and_labels_and_unknown_fields_are_dropped(tmp_path):
         (b'{"prompt": "caf\xe9"}', "it is not UTF-8"),
         (b"[" * 100_000, "nested too deeply"),
         (TWO.decode().encode("utf-16"), "UTF-16"),
-        (gzip.compress(TWO)[:-12], "cannot read"),
+        (gzip.compress(TWO, mtime=0)[:-12], "cannot read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -9,7 +9,7 @@ ONE = b'\xef\xbb\xbf{"a": 1}\r\n'
 
 
 @pytest.mark.parametrize(
-    ("name", "data"), [("joined", ONE * 2), ("packed", gzip.compress(ONE * 2)), ("un.gz", ONE * 2)]
+    ("name", "data"), [("joined", ONE * 2), ("packed", gzip.compress(ONE * 2, mtime=0)), ("un.gz", ONE * 2)]
 )
 def test_what_a_file_holds_counts_and_not_its_name(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)

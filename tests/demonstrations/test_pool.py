@@ -28,7 +28,7 @@ def mbpp(number, field="text"):
     [
         ("pool.jsonl", "\n".join(LINES).encode()),
         ("pool.jsonl", ("\ufeff" + "\r\n\r\n".join(LINES) + "\r\n \r\n").encode()),
-        ("pool.jsonl.gz", gzip.compress("\n".join(LINES).encode())),
+        ("pool.jsonl.gz", gzip.compress("\n".join(LINES).encode(), mtime=0)),
         ("pool.json", ("\n" + json.dumps(RECORDS, indent=2)).encode()),
         ("twice.jsonl", "\n".join(LINES * 2).encode()),
     ],
