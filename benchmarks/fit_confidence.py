@@ -24,12 +24,11 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 from sklearn.metrics import roc_auc_score
 
-from samewise.api.check import study_programs
+from samewise.api.check import study
+from samewise.batch.problems import problem_from_dict
 from samewise.core.calibration import Calibration
 from samewise.core.observation import Observation
-from samewise.core.problem import Problem, Sample
 from samewise.core.settings import DEFAULT_MIN_CONFIDENCE, Effort, Settings
-from samewise.sampling.extraction import extract
 from samewise.scoring import calibration_file
 from samewise.scoring.evidence import PIECES, gather_evidence
 from samewise.scoring.verdict import best, rate
@@ -67,18 +66,8 @@ class Trial:
         return replace(self, passed={sample: self.passed[sample] for sample in kept}, observation=observation)
 
 
-def problem_in(record: dict[str, Any]) -> Problem:
-    return Problem(
-        samples=tuple(Sample(sample["code"]) for sample in record["samples"]),
-        entry_point=record.get("entry_point"),
-        **{key: record.get(key) or "" for key in ("prompt", "starter_code", "preamble")},
-    )
-
-
 def observe(record: dict[str, Any], effort: Effort) -> Observation | None:
-    problem = problem_in(record)
-    interface, programs = extract(problem)
-    findings = interface and study_programs(problem, Settings(effort=effort), interface, programs)
+    _, findings = study(problem_from_dict(record), Settings(effort=effort))
     return findings.observation if findings else None
 
 

@@ -17,8 +17,9 @@ from statistics import fmean
 from typing import Any
 
 import psutil
-from fit_confidence import Trial, measure, problem_in
+from fit_confidence import Trial, measure
 
+from samewise.batch.problems import problem_from_dict
 from samewise.behaviour.clusters import find_clusters
 from samewise.behaviour.contestant import contestants_of
 from samewise.behaviour.differences import find_witnesses
@@ -49,7 +50,7 @@ def cpu_seconds() -> float:
 
 
 def staged(record: dict[str, Any]) -> list[tuple[Observation | None, float, int]]:
-    problem, settings = problem_in(record), Settings()
+    problem, settings = problem_from_dict(record), Settings()
     started = cpu_seconds()
     interface, programs = extract(problem)
     if interface is None or not (distinct := contestants_of(programs)):

@@ -20,7 +20,8 @@ from samewise.batch.output import ADVICE, ResultsFile, Stamp, writing_to
 from samewise.batch.problems import Line, read_lines
 from samewise.batch.processes import Processes
 from samewise.core.errors import InputError, SamewiseError
-from samewise.core.records import STDIN, open_bytes
+from samewise.core.files import STDIN
+from samewise.core.records import open_bytes
 from samewise.core.scratch import ScratchFolder
 from samewise.core.settings import Settings
 from samewise.sandbox.environment import find_interpreter, snapshot

@@ -24,17 +24,16 @@ def explore(investigation: Investigation, extra_inputs: Sequence[Args] = ()) -> 
         _steer(investigation, table, extra_inputs)
         _look_again(investigation, table)
         return
-    known = len(table.cases)
     likeliest_first = sorted(table.contestants, key=lambda e: (not investigation.is_candidate(e), -len(e.samples)))
-    found: list[Case] | None = None
-    for part in map(table.among, in_waves(likeliest_first)):
-        if found is None:
-            _steer(investigation, part, extra_inputs)
-            found = part.cases[known:]
-        else:
-            _follow(part, found)
+    waves = map(table.among, in_waves(likeliest_first))
+    first = next(waves)
+    _steer(investigation, first, extra_inputs)
+    _look_again(investigation, first)
+    found = first.cases[len(table.cases) :]
+    for part in waves:
+        _follow(part, found)
         _look_again(investigation, part)
-    table.adopt(found or [])
+    table.adopt(found)
 
 
 def _steer(investigation: Investigation, table: Table, extra_inputs: Sequence[Args]) -> None:

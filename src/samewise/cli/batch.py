@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
 @contextmanager
 def _problems(args: argparse.Namespace) -> Iterator[Path | str]:
     """The input as one problem a line. Converting gives the same lines each time, so that the run can be resumed."""
-    from samewise.core.records import STDIN
+    from samewise.core.files import STDIN
     from samewise.core.scratch import ScratchFolder
     from samewise.evaluation.imports.gathering import is_foreign
 

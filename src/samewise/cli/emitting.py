@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from samewise.cli.files import STDIN, read_program, require_writable
+from samewise.cli.files import read_program, require_writable
 from samewise.cli.terminal import tell
 from samewise.core.errors import InputError
+from samewise.core.files import STDIN
 
 if TYPE_CHECKING:
     from samewise.api.results import Findings

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from samewise.core.errors import InputError
+from samewise.core.files import STDIN
 from samewise.core.limits import MAX_SAMPLE_CHARACTERS, MAX_SAMPLES, MAX_STATEMENT_CHARACTERS
 
-STDIN = "-"
 _PROGRAM_SUFFIXES = (".py",)
 _REPLY_SUFFIXES = (".md", ".txt")
 _NEVER_SAMPLES = ("__init__.py", "conftest.py", "readme.md", "readme.txt")

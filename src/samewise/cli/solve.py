@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 
 from samewise.cli import options
 from samewise.cli.emitting import add_emit_options, check_emit_options, emit_tests
-from samewise.cli.files import STDIN, read_text, require_writable
+from samewise.cli.files import read_text, require_writable
 from samewise.cli.model_options import add_solver_options, solver_from
 from samewise.cli.terminal import Line, show, tell
 from samewise.core.errors import InputError
+from samewise.core.files import STDIN
 
 if TYPE_CHECKING:
     from samewise.api.solved import SolveResult

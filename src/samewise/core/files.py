@@ -8,7 +8,7 @@ from pathlib import Path
 
 from samewise.core.errors import InputError
 
-STDOUT = "-"
+STDIN = STDOUT = "-"
 
 
 def write_whole(path: Path, data: bytes | Iterable[bytes]) -> None:

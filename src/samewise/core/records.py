@@ -12,10 +12,10 @@ from typing import IO, Any
 import msgspec
 
 from samewise.core.errors import InputError
+from samewise.core.files import STDIN
 
 Record = dict[str, Any]
 
-STDIN = "-"
 _ADVICE = "give one JSON object a line, or one list of them"
 _GZIP_FIRST_BYTE = b"\x1f"
 _UTF16_FIRST_BYTES = (b"\xff", b"\xfe")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from samewise.batch.problems import problem_from_dict
 from samewise.core.errors import InputError
+from samewise.core.files import STDIN
 from samewise.core.problem import Problem, Sample
-from samewise.core.records import STDIN
 from samewise.core.settings import Settings
 from samewise.evaluation.benchmarks import Task, read_benchmark
 from samewise.evaluation.grading import grade

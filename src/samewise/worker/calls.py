@@ -28,10 +28,7 @@ from samewise.worker.timing import OutOfTime, Stopwatch
 MAX_VALUE_SIZE = FILE_LIMIT // 4
 _SLOW_MODULE = 0.005
 """A module that takes longer than this to run is kept between calls: it is building tables."""
-
-Ending = tuple[Any, str, str, str]
-"""The first fields of an `Outcome`: its kind, text, effects and detail."""
-_LOADED: Ending = ("value", "null", "", "")
+_LOADED = Outcome("value", "null")
 
 
 class Session:
@@ -40,7 +37,7 @@ class Session:
         self.script = subject.interface.kind == "script"
         self.loader = Loader(subject, compiled)
         self.streams = Streams()
-        self.stopwatch = Stopwatch(lambda: self._leave(("timeout", "", "", "")), threaded="Thread" in subject.source)
+        self.stopwatch = Stopwatch(lambda: self._leave(Outcome("timeout")), threaded="Thread" in subject.source)
         self.uses_decimals = bool(subject.project) or "decimal" in subject.source or "decimal" in subject.preamble
         self.reload = False
         self.calls = 0
@@ -48,7 +45,7 @@ class Session:
         os._exit = self._exit_now
         self.loader.import_ahead()
         watch.start(script=self.script)
-        self.loaded = self._guard(self._load, b"", limits.load)
+        self.loaded = self._guard(self._load, limits.load)
 
     def run(self, packed: bytes, limit: float) -> Outcome:
         if self.loaded.kind != "value":
@@ -57,37 +54,37 @@ class Session:
             decimal.setcontext(decimal.Context())
         if self.script:
             self.streams.reset(loads(packed)[0])
-            return self._guard(self._run_script, packed, limit)
+            return self._guard(self._run_script, limit)
         if self.streams.size():
             self.streams.reset("")
         if self.reload:
-            self.loaded = self._guard(self._run_module, b"", limit + self.loaded.seconds * 2)
+            self.loaded = self._guard(self._run_module, limit + self.loaded.seconds * 2)
             self.reload = self.loaded.seconds < _SLOW_MODULE
             if self.loaded.kind != "value":
                 _exit(0)  # It loaded once, so the last call spoilt something. The parent starts another child.
         elif not self.calls:
             self.reload = self.loader.keeps_state and self.loaded.seconds < 10 * _SLOW_MODULE
         self.calls += 1
-        return self._guard(self._call, (loads(packed), packed), limit)
+        args = loads(packed)
+        return self._guard(lambda: self._call(args, packed), limit)
 
-    def _load(self, _: object) -> Ending:
+    def _load(self) -> Outcome:
         self.loader.prepare()
-        return _LOADED if self.script else self._run_module(_)
+        return _LOADED if self.script else self._run_module()
 
-    def _run_module(self, _: object) -> Ending:
+    def _run_module(self) -> Outcome:
         self.names = self.loader.new_module()
         self.loader.execute(self.names)
         return _LOADED
 
-    def _call(self, given: tuple[Any, bytes]) -> Ending:
-        args, packed = given
+    def _call(self, args: Any, packed: bytes) -> Outcome:
         built = b"Record" in packed
         if built:
             try:
                 args = build(args, self.names)
             except (ValueError, TypeError, AssertionError) as refusal:
                 # The class's own checks turned it down, so this is no input at all.
-                return "skipped", "", "", type(refusal).__name__
+                return Outcome("skipped", detail=type(refusal).__name__)
         value = self.loader.call(self.names, args)
         text = encode(value)
         effects = ""
@@ -98,9 +95,9 @@ class Session:
                 effects = after
             elif value is None and self.streams.size():
                 effects = encode(self.streams.printed())
-        return "value", text, effects, ""
+        return Outcome("value", text, effects)
 
-    def _run_script(self, _: object) -> Ending:
+    def _run_script(self) -> Outcome:
         """Runs and ends the script as the interpreter would: threads, exit handlers, and then buffers."""
         atexit._clear()
         threads.watch()
@@ -114,30 +111,30 @@ class Session:
         atexit._run_exitfuncs()
         self.streams.flush()
         names.clear()
-        return self._printed() if self.streams.size() <= MAX_VALUE_SIZE else ("flood", "", "", "")
+        return self._printed() if self.streams.size() <= MAX_VALUE_SIZE else Outcome("flood")
 
-    def _printed(self) -> Ending:
-        return "value", encode(self.streams.printed()), "", ""
+    def _printed(self) -> Outcome:
+        return Outcome("value", encode(self.streams.printed()))
 
-    def _guard(self, work: Callable[[Any], Ending], given: object, limit: float) -> Outcome:
+    def _guard(self, work: Callable[[], Outcome], limit: float) -> Outcome:
         stopwatch = self.stopwatch
         watch.attempts.clear()
         try:
             try:
                 stopwatch.start(limit)
-                kind, text, effects, detail = work(given)
+                outcome = work()
             finally:
                 seconds = stopwatch.stop()
         except BaseException as error:
-            kind, text, effects, detail = _failure(error)
+            outcome = _failure(error)
             seconds = stopwatch.stop()
         if watch.attempts:
-            kind, text, effects, detail = "blocked", "", "", watch.attempts[0]
+            outcome = Outcome("blocked", detail=watch.attempts[0])
         elif stopwatch.expired:
-            kind, text, effects, detail, seconds = "timeout", "", "", "", limit
-        elif len(text) + len(effects) > MAX_VALUE_SIZE:
-            kind, text, effects, detail = "flood", "", "", ""
-        return Outcome(kind, text, effects, detail, seconds, self._covered())
+            outcome, seconds = Outcome("timeout"), limit
+        elif len(outcome.text) + len(outcome.effects) > MAX_VALUE_SIZE:
+            outcome = Outcome("flood")
+        return Outcome(*outcome[:4], seconds, self._covered())
 
     def _covered(self) -> int:
         return self.loader.coverage.collect() if self.subject.coverage else 0
@@ -146,29 +143,29 @@ class Session:
         """`os._exit`: what a script has written so far is its answer, and what it has only buffered is lost."""
         if self.script and status == 0 and not watch.attempts and not self.stopwatch.expired:
             self._leave(self._printed())
-        self._leave(("crash", "", "", f"exits with status {status}"))
+        self._leave(Outcome("crash", detail=f"exits with status {status}"))
 
-    def _leave(self, ending: Ending) -> NoReturn:
-        reply(write_outcome(Outcome(*ending, self.stopwatch.stop(), self._covered())))
+    def _leave(self, outcome: Outcome) -> NoReturn:
+        reply(write_outcome(outcome._replace(seconds=self.stopwatch.stop(), covered=self._covered())))
         _exit(0)
 
 
-def _failure(error: BaseException) -> Ending:
+def _failure(error: BaseException) -> Outcome:
     if isinstance(error, OutOfTime):
-        return "timeout", "", "", ""
+        return Outcome("timeout")
     if isinstance(error, MemoryError):
-        return "memory", "", "", ""
+        return Outcome("memory")
     if isinstance(error, OpaqueError):
-        return "opaque", "", "", str(error)
+        return Outcome("opaque", detail=str(error))
     name = "".join(filter(str.isprintable, type(error).__name__[:80]))
     # Only plain arguments are shown, since `str(error)` could run the program's code outside its time limit.
     detail = " ".join(part[:200] for part in error.args[:3] if type(part) is str)
     if isinstance(error, OSError) and not is_deliberate(error):
         if error.errno == errno.EFBIG:
-            return "flood", "", "", ""
+            return Outcome("flood")
         if isinstance(error, PermissionError):
-            return "blocked", "", "", detail
-    return "raises" if is_deliberate(error) else "crash", name, "", detail
+            return Outcome("blocked", detail=detail)
+    return Outcome("raises" if is_deliberate(error) else "crash", name, detail=detail)
 
 
 _session: Session | None = None
