@@ -21,12 +21,12 @@ from samewise.core.program import Args, Example, Interface
 from samewise.inputs.cases import is_opaque
 from samewise.inputs.declared import declared_domain
 from samewise.inputs.drawing import draw
-from samewise.inputs.examples import read_shown
 from samewise.inputs.large import large
 from samewise.inputs.membership import contains
 from samewise.inputs.pool import Pool
-from samewise.inputs.statement.reading import read_statement
-from samewise.sampling.extraction import extract
+from samewise.programs import extract
+from samewise.statements.constraints.reading import read_statement
+from samewise.statements.examples import read_shown
 
 DRAWS = 12
 

@@ -24,11 +24,11 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 from sklearn.metrics import roc_auc_score
 
-from samewise.api.check import study
 from samewise.batch.problems import problem_from_dict
 from samewise.core.calibration import Calibration
 from samewise.core.observation import Observation
 from samewise.core.settings import DEFAULT_MIN_CONFIDENCE, Effort, Settings
+from samewise.engine.checking import study
 from samewise.scoring import calibration_file
 from samewise.scoring.evidence import PIECES, gather_evidence
 from samewise.scoring.verdict import best, rate

@@ -19,8 +19,8 @@ from samewise.models.ending import reply_end
 from samewise.models.local.provider import DEFAULT_TOP_K, LocalModel
 from samewise.models.local.weights import load_network
 from samewise.models.protocol import Decoding, Prompt
-from samewise.sampling.drawing import requests_for
-from samewise.sampling.prompts import build_prompt
+from samewise.solving.prompts import build_prompt
+from samewise.solving.replies import requests_for
 
 SHOTS = 4
 DECODING = Decoding(max_tokens=200)

@@ -16,9 +16,9 @@ from pathlib import Path
 from scipy.stats import entropy
 
 from samewise.batch.problems import decode_line, problem_from_dict, read_lines
-from samewise.behaviour.pairwise import pairwise_clusters
 from samewise.core.settings import Settings
-from samewise.sampling.extraction import extract
+from samewise.engine.pairwise import pairwise_clusters
+from samewise.programs import extract
 from samewise.sandbox.sandbox import shared_sandbox
 
 SAMPLES = 5

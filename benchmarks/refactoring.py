@@ -32,7 +32,7 @@ import psutil
 from edits import rewritten, slips
 
 import samewise
-from samewise.api.revisions.modules import Module
+from samewise.repositories.modules import Module
 
 PACKAGES = "packaging rich click jinja2 idna urllib3 pydantic hypothesis huggingface_hub markdown_it _pytest pip mypy"
 PACKAGES += " transformers"

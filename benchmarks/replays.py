@@ -21,9 +21,7 @@ from typing import NamedTuple
 import joblib
 import numpy as np
 
-from samewise.api.asking import Query, next_query
 from samewise.api.check import judge
-from samewise.api.solver import Plan, Solver
 from samewise.core.display import show_answer
 from samewise.core.errors import InputError
 from samewise.core.result import Result
@@ -32,13 +30,15 @@ from samewise.evaluation import measures
 from samewise.evaluation.benchmarks import read_benchmark
 from samewise.evaluation.bootstrap import Bootstrap, Statistic
 from samewise.evaluation.labelled import Labelled, Selection, read_labelled
-from samewise.inputs.examples import parse_example
 from samewise.models.function import FunctionModel
 from samewise.report.tables import estimate_text
-from samewise.sampling.prompts import describe
-from samewise.sampling.stopping import first_draw
 from samewise.sandbox.runner import Runner
 from samewise.sandbox.sandbox import shared_sandbox
+from samewise.solving.asking import Query, next_query
+from samewise.solving.loop import SamplingPlan, Solver
+from samewise.solving.prompts import describe
+from samewise.solving.stopping import first_draw
+from samewise.statements.examples import parse_example
 from samewise.worker.protocol import Limits, Subject
 
 QUESTIONS = 2
@@ -77,7 +77,7 @@ def stopping(cases: Sequence[Labelled], settings: Settings) -> Ways:
         def model(prompt: str, task: str = describe(problem), recorded=recorded, other=other) -> str:  # noqa: ANN001
             return next(recorded).code if task in prompt else str(next(other))
 
-        plan = Plan(n=len(problem.samples), propose_inputs=False)
+        plan = SamplingPlan(n=len(problem.samples), propose_inputs=False)
         early = Solver([FunctionModel(model)], plan, settings).solve(dataclasses.replace(problem, samples=()))
         ways["all samples"].append(row_of(early if early.drawn == plan.n else judge(problem, settings), case, plan.n))
         ways["early stopping"].append(row_of(early, case, early.drawn))

@@ -20,18 +20,18 @@ import psutil
 from fit_confidence import Trial, measure
 
 from samewise.batch.problems import problem_from_dict
-from samewise.behaviour.clusters import find_clusters
-from samewise.behaviour.contestant import contestants_of
-from samewise.behaviour.differences import find_witnesses
-from samewise.behaviour.examples import run_examples
-from samewise.behaviour.exploring import explore
-from samewise.behaviour.investigation import Investigation, investigate
-from samewise.behaviour.observing import observe
-from samewise.behaviour.size import probe_size
-from samewise.behaviour.solver import challenge_leader
 from samewise.core.observation import Observation
 from samewise.core.settings import Settings
-from samewise.sampling.extraction import extract
+from samewise.engine.candidate import distinct_programs
+from samewise.engine.clusters import find_clusters
+from samewise.engine.examples import run_examples
+from samewise.engine.exploring import explore
+from samewise.engine.investigation import Investigation, investigate
+from samewise.engine.observing import observe
+from samewise.engine.size import probe_size
+from samewise.engine.symbolic import challenge_leader
+from samewise.engine.witnesses import find_witnesses
+from samewise.programs import extract
 from samewise.sandbox.sandbox import shared_sandbox
 from samewise.scoring.calibration_file import shipped
 
@@ -53,7 +53,7 @@ def staged(record: dict[str, Any]) -> list[tuple[Observation | None, float, int]
     problem, settings = problem_from_dict(record), Settings()
     started = cpu_seconds()
     interface, programs = extract(problem)
-    if interface is None or not (distinct := contestants_of(programs)):
+    if interface is None or not (distinct := distinct_programs(programs)):
         return [(None, 0.0, 0)] * len(STAGES)
     after: list[tuple[Observation | None, float, int]] = []
     with investigate(shared_sandbox(settings), problem, settings, interface, distinct) as investigation:

@@ -15,11 +15,12 @@ import atheris
 with atheris.instrument_imports(include=["samewise"]):
     import targets
 
-    # The product imports these late, when it would be too late to instrument them.
-    from samewise.inputs.examples import samples, steps, typed  # noqa: F401
     from samewise.inputs.guessing import candidates  # noqa: F401
-    from samewise.inputs.statement import scripts  # noqa: F401
-    from samewise.inputs.stdin import layouts  # noqa: F401
+    from samewise.statements.constraints import scripts  # noqa: F401
+
+    # The product imports these late, when it would be too late to instrument them.
+    from samewise.statements.examples import samples, steps, typed  # noqa: F401
+    from samewise.statements.stdin import layouts  # noqa: F401
 
 _MOST_SECONDS = 1.0
 _DEFAULTS = ("-max_len=4096", "-timeout=20", "-rss_limit_mb=1024", "-print_final_stats=1")

@@ -12,21 +12,21 @@ from pathlib import Path
 from random import Random
 
 from samewise.core.comparison import Rules, alike, same_value
-from samewise.core.display import MAX_SHOWN, show_answer, show_input, show_outcome, show_value
+from samewise.core.display import MAX_SHOWN, show_answer, show_input, show_trace, show_value
 from samewise.core.domain import Domain
 from samewise.core.errors import InputError
-from samewise.core.outcome import Outcome
 from samewise.core.problem import Problem, Sample
 from samewise.core.program import STEPS, Args, Interface, Parameter
+from samewise.core.trace import Trace
+from samewise.engine.specification import Specification, read_specification
 from samewise.inputs.cases import is_opaque, pack, unpack
 from samewise.inputs.description import describe
 from samewise.inputs.drawing import draw, small_cases
-from samewise.inputs.examples import parse_example, read_shown
 from samewise.inputs.membership import contains
-from samewise.inputs.simpler import simpler
-from samewise.inputs.task import Task, read_task
-from samewise.sampling.extraction import extract
-from samewise.worker.protocol import read_outcome
+from samewise.inputs.shrinking import simpler
+from samewise.programs import extract
+from samewise.statements.examples import parse_example, read_shown
+from samewise.worker.protocol import read_trace
 
 SEPARATOR = "\x1e"
 
@@ -88,19 +88,19 @@ def annotations(text: str) -> None:
         _try_inputs(Problem(samples=(Sample(f"def f(x: {text!r}):\n    return x\n"),)))
 
 
-def outcomes(text: str) -> None:
+def traces(text: str) -> None:
     """Two encoded values and a whole line, as a program that has taken over its worker could send them."""
     first, second, line = _fields(text, 3)
-    sent = [Outcome("value", first), Outcome("value", second), Outcome("value", "null", first), read_outcome(line)]
+    sent = [Trace("value", first), Trace("value", second), Trace("value", "null", first), read_trace(line)]
     for (one, other), rules in product(pairwise(sent), _RULES):
         assert alike(one, other, rules) == alike(other, one, rules)
-    for outcome, interface in product(sent, (_FUNCTION, _SCRIPT)):
-        assert len(show_outcome(interface, outcome).encode(errors="replace")) < 10 * MAX_SHOWN
-        show_answer(interface, outcome)
+    for trace, interface in product(sent, (_FUNCTION, _SCRIPT)):
+        assert len(show_trace(interface, trace).encode(errors="replace")) < 10 * MAX_SHOWN
+        show_answer(interface, trace)
 
 
 TARGETS: dict[str, Callable[[str], None]] = {
-    target.__name__: target for target in (replies, examples, constraints, layouts, annotations, outcomes)
+    target.__name__: target for target in (replies, examples, constraints, layouts, annotations, traces)
 }
 
 
@@ -118,12 +118,12 @@ def _fields(text: str, count: int) -> list[str]:
     return [*text.split(SEPARATOR, count - 1), *[""] * count][:count]
 
 
-def _task(problem: Problem) -> tuple[Task, list[Domain]] | None:
+def _task(problem: Problem) -> tuple[Specification, list[Domain]] | None:
     interface, programs = extract(problem)
     valid = [program for program in programs if not program.flaw]
     if not interface or not valid:
         return None
-    task = read_task(problem, interface, valid)
+    task = read_specification(problem, interface, valid)
     return task, [domain for domain, _ in islice(task.domains(), 2)]
 
 

@@ -9,8 +9,8 @@ from random import Random
 
 from benchmarks.speed.running import Batch, Problems, Rows, on_cores
 from samewise.batch.problems import problem_from_dict
-from samewise.behaviour.pairwise import pairwise_clusters
-from samewise.sampling.extraction import extract
+from samewise.engine.pairwise import pairwise_clusters
+from samewise.programs import extract
 from samewise.sandbox.sandbox import Sandbox
 
 _PROBLEMS, _SAMPLES, _REPEATS = 12, 5, 10

@@ -4,15 +4,11 @@ import importlib
 
 TYPE_CHECKING = False  # Importing `typing` for this would cost more than all the rest of `import samewise`.
 if TYPE_CHECKING:
-    from samewise.api.asking import Query as Query
-    from samewise.api.asking import next_query as next_query
     from samewise.api.check import check as check
     from samewise.api.check import judge as judge
     from samewise.api.diff import diff as diff
-    from samewise.api.revisions import RevisionResult as RevisionResult
-    from samewise.api.revisions import diff_git as diff_git
+    from samewise.api.diff_git import diff_git as diff_git
     from samewise.api.solve import solve as solve
-    from samewise.api.solved import SolveResult as SolveResult
     from samewise.core.errors import InputError as InputError
     from samewise.core.errors import ModelError as ModelError
     from samewise.core.errors import SamewiseError as SamewiseError
@@ -23,18 +19,22 @@ if TYPE_CHECKING:
     from samewise.core.result import Result as Result
     from samewise.core.settings import Settings as Settings
     from samewise.models.loading import load_model as load_model
+    from samewise.repositories import RevisionResult as RevisionResult
+    from samewise.solving.asking import Query as Query
+    from samewise.solving.asking import next_query as next_query
+    from samewise.solving.result import SolveResult as SolveResult
 
 _HOMES = {
     "check": "api.check",
     "judge": "api.check",
     "diff": "api.diff",
-    "diff_git": "api.revisions",
+    "diff_git": "api.diff_git",
     "solve": "api.solve",
-    "next_query": "api.asking",
+    "next_query": "solving.asking",
     "load_model": "models.loading",
-    "Query": "api.asking",
-    "SolveResult": "api.solved",
-    "RevisionResult": "api.revisions",
+    "Query": "solving.asking",
+    "SolveResult": "solving.result",
+    "RevisionResult": "repositories",
     "InputError": "core.errors",
     "ModelError": "core.errors",
     "SamewiseError": "core.errors",

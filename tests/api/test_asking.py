@@ -1,9 +1,9 @@
 import pytest
 
-from samewise.api.asking import next_query
 from samewise.api.check import check
 from samewise.api.solve import solve
 from samewise.core.errors import InputError
+from samewise.solving.asking import next_query
 from tests.api.scripted import model_of
 
 PROMPT = "Write half(n: int), which halves n."

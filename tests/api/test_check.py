@@ -4,7 +4,7 @@ import pytest
 
 import samewise
 from samewise import InputError, Problem, Sample, Settings
-from samewise.api.check import study
+from samewise.engine.checking import study
 
 PROMPT = "Return the largest number of a non-empty list.\n\n>>> top([1, 3, 2])\n3\n>>> top([-4, 4])\n4\n>>> top([7])\n7"
 RIGHT = [
@@ -224,7 +224,7 @@ def test_a_program_that_is_slow_on_an_example_is_waited_for():
 
 def test_long_answers_use_up_a_programs_budget():
     result = samewise.check([f"def f(n: int): return 'x' * 500_000 + str(n + {k})" for k in range(2)])
-    _, findings = study(Problem(samples=(Sample("def f(n: int): return 'x' * 500_000 + str(n)"),)), Settings())
-    [program] = findings.investigation.table.contestants
+    _, analysis = study(Problem(samples=(Sample("def f(n: int): return 'x' * 500_000 + str(n)"),)), Settings())
+    [program] = analysis.investigation.table.candidates
     assert result.scores.clusters == 2
-    assert 1 < sum(outcome.answered for outcome in program.outcomes) < 10
+    assert 1 < sum(trace.answered for trace in program.traces) < 10

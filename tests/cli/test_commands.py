@@ -160,7 +160,7 @@ def test_an_error_is_one_line_and_status_2(samewise, folder, argv, cause):
 
 
 def test_a_fault_of_ours_is_status_2_too(samewise, monkeypatch):
-    monkeypatch.setattr("samewise.api.check.study", lambda *_: 1 / 0)
+    monkeypatch.setattr("samewise.engine.checking.study", lambda *_: 1 / 0)
     status, _, err = samewise("check", "wrong.py")
     assert (status, err.count("\n")) == (2, 1)
     assert "unexpected ZeroDivisionError" in err

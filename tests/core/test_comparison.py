@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samewise.core.comparison import Rules, alike, same_answer
-from samewise.core.display import show_outcome, show_value
+from samewise.core.display import show_trace, show_value
 from samewise.core.encoding import Unreadable, decode
-from samewise.core.outcome import Outcome
 from samewise.core.program import Interface
+from samewise.core.trace import Trace
 from samewise.worker.flattening import encode
-from samewise.worker.protocol import read_outcome
+from samewise.worker.protocol import read_trace
 
 scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5) | st.binary(max_size=3)
 values = st.recursive(
@@ -48,7 +48,7 @@ def test_comparison_is_symmetric(first, second):
 def test_any_reply_can_be_read_and_shown(pieces):
     text = "".join(pieces)
     assert isinstance(show_value(decode(text)), str)
-    assert read_outcome(text).kind == "crash"
+    assert read_trace(text).kind == "crash"
 
 
 def test_deep_replies_are_refused():
@@ -110,14 +110,14 @@ def test_any_order_keeps_counts_and_inner_order():
 
 
 def test_messages_never_count_and_failures_are_like_nothing():
-    assert alike(Outcome("raises", "ValueError", detail="a"), Outcome("raises", "ValueError", detail="b"), Rules())
-    assert not alike(Outcome("raises", "ValueError"), Outcome("raises", "TypeError"), Rules())
-    for failure in (Outcome("crash", "TypeError"), Outcome("timeout"), Outcome("blocked"), Outcome("opaque")):
+    assert alike(Trace("raises", "ValueError", detail="a"), Trace("raises", "ValueError", detail="b"), Rules())
+    assert not alike(Trace("raises", "ValueError"), Trace("raises", "TypeError"), Rules())
+    for failure in (Trace("crash", "TypeError"), Trace("timeout"), Trace("blocked"), Trace("opaque")):
         assert not alike(failure, failure, Rules())
 
 
 def are_alike(first, second, **rules):
-    return alike(Outcome("value", encode(first)), Outcome("value", encode(second)), Rules(**rules))
+    return alike(Trace("value", encode(first)), Trace("value", encode(second)), Rules(**rules))
 
 
 def test_a_large_set_of_objects_is_compared():
@@ -171,5 +171,5 @@ def test_forged_answers_can_be_shown():
     nodes = "1"
     for _ in range(10):
         nodes = f'{{"record":["ListNode",[["values",[{"0," * 140}{nodes}]]]]}}'
-    assert show_outcome(Interface("function"), Outcome("value", nodes)).startswith("ListNode(values=[0, ")
-    assert show_outcome(Interface("script"), Outcome("value", encode(1 << 99_999))).startswith("0x8")
+    assert show_trace(Interface("function"), Trace("value", nodes)).startswith("ListNode(values=[0, ")
+    assert show_trace(Interface("script"), Trace("value", encode(1 << 99_999))).startswith("0x8")

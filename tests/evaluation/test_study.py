@@ -7,8 +7,8 @@ from samewise.core.problem import Problem
 from samewise.core.settings import Settings
 from samewise.evaluation.labelled import Selection, problem_numbers, read_labelled
 from samewise.evaluation.marking import DrawnSamples, mark
-from samewise.evaluation.study import Plan, run_study
-from samewise.evaluation.workshop import Workshop
+from samewise.evaluation.study import StudyPlan, run_study
+from samewise.evaluation.workspace import Workspace
 from samewise.models.loading import load_model
 from samewise.models.protocol import Decoding
 
@@ -20,7 +20,7 @@ def sample(expression, passed=True, **fields):
 
 
 def study_of(path, folder, **plan):
-    return run_study(list(read_labelled(path, Selection())), Plan(settings=QUICK, **plan), Workshop(folder, 1))
+    return run_study(list(read_labelled(path, Selection())), StudyPlan(settings=QUICK, **plan), Workspace(folder, 1))
 
 
 def shannon(*weights):
@@ -84,7 +84,7 @@ def test_a_model_is_sampled_in_two_rounds_and_never_shown_the_hidden_tests(write
     tests = ["assert triple(0) == 0", "assert triple(1234) == 3702"]
     path = write_lines({"task_id": 1, "text": "Triple it.", "code": "def triple(n): return n+n+n", "test_list": tests})
     supply = DrawnSamples([load_model(model)], 2, Decoding(), 0, second_round=True)
-    (labelled,) = mark(path, Selection(), supply, QUICK, 1.0, Workshop(tmp_path, 1))
+    (labelled,) = mark(path, Selection(), supply, QUICK, 1.0, Workspace(tmp_path, 1))
     assert [grade.share for grade in labelled.grades] == [1, 0.5]
     assert len(labelled.second_round) == 2
     assert "n * 3" in prompts[2]

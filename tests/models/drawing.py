@@ -1,6 +1,6 @@
 from samewise.models.protocol import Decoding
-from samewise.sampling.drawing import requests_for
-from samewise.sampling.prompts import build_prompt
+from samewise.solving.prompts import build_prompt
+from samewise.solving.replies import requests_for
 
 
 def draw(problem, model, count, decoding=None, demonstrations=()):

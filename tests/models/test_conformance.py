@@ -7,8 +7,8 @@ import pytest
 
 from samewise.models.loading import load_model
 from samewise.models.protocol import Decoding, Model
-from samewise.sampling.drawing import requests_for
-from samewise.sampling.prompts import instruct
+from samewise.solving.prompts import instruct
+from samewise.solving.replies import requests_for
 from tests.models.servers import completion, message
 
 SHORT = Decoding(temperature=1.5, max_tokens=6)

@@ -3,7 +3,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samewise.core.observation import FAILED, RAISED, UNKNOWN, Conduct, Observation
+from samewise.core.observation import FAILED, RAISED, UNKNOWN, Observation, Summary
 from samewise.scoring.calibration_file import shipped
 from samewise.scoring.evidence import PIECES, gather_evidence
 from samewise.scoring.verdict import best, rate
@@ -13,7 +13,7 @@ rows = st.lists(st.tuples(*[st.sampled_from([0, 0, 0, 1, 2, FAILED, UNKNOWN, RAI
 
 def observed(*labels, chances=(1, 1, 1, 1)):
     programs = tuple(
-        Conduct(samples=(number,), labels=row, status="ok", answers=(2, 2), cluster=labels.index(row), returns="int")
+        Summary(samples=(number,), labels=row, status="ok", answers=(2, 2), cluster=labels.index(row), returns="int")
         for number, row in enumerate(labels)
     )
     return Observation(programs=programs, samples=len(labels), chances=chances)

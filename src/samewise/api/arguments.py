@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from samewise.core.calibration import Calibration
-from samewise.core.errors import InputError
+from samewise.core.errors import InputError, require
 from samewise.core.problem import Problem, Sample
 from samewise.core.settings import Effort, Settings
 
@@ -22,12 +22,6 @@ class Options(TypedDict, total=False):
     python: Path | str | None
     project: Path | str | None
     unsafe_no_sandbox: bool
-
-
-def require(kind: Any, wanted: str, **arguments: object) -> None:
-    for name, value in arguments.items():
-        if not isinstance(value, kind):
-            raise InputError(f"{name} is of type {type(value).__name__}; give {wanted}")
 
 
 def as_settings(options: Options) -> Settings:

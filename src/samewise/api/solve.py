@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
-from samewise.api.arguments import Options, as_problem, as_settings, require
-from samewise.api.solved import SolveResult
-from samewise.api.solver import Ask, Plan, Solver
-from samewise.core.errors import InputError
+from samewise.api.arguments import Options, as_problem, as_settings
+from samewise.core.errors import InputError, require
 from samewise.demonstrations.protocol import Selector
 from samewise.models.loading import ModelLike, load_models
 from samewise.models.protocol import DEFAULT_MODEL, DEFAULT_TEMPERATURE, Decoding
-from samewise.sampling.stopping import DEFAULT_SAMPLES
+from samewise.solving.loop import Ask, SamplingPlan, Solver
+from samewise.solving.result import SolveResult
+from samewise.solving.stopping import DEFAULT_SAMPLES
 
 
 def solve(
@@ -48,7 +48,7 @@ def solve(
     require(int, "a whole number", n=n)
     require(int | None, "a whole number", top_k=top_k, max_tokens=max_tokens)
     require(int | float, "a number", temperature=temperature, top_p=top_p or 1)
-    plan = Plan(
+    plan = SamplingPlan(
         n=n,
         decoding=Decoding(temperature=temperature, top_k=top_k, top_p=top_p, max_tokens=max_tokens),
         early_stopping=early_stopping,

@@ -36,7 +36,7 @@ class Answer:
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class LineJudge:
     """What an executor does with each line. It can be pickled if `judge` can."""
 
     judge: Judge

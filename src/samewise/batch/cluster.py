@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from samewise.batch.answering import Answer, Task
+from samewise.batch.answering import Answer, LineJudge
 from samewise.batch.problems import Line
 from samewise.batch.processes import ATTEMPTS, check_jobs, fed
 from samewise.core.errors import InputError, MissingExtraError, SamewiseError
@@ -35,7 +35,7 @@ class RayCluster:
         if self.address != "auto":
             _endpoint(self.address)
 
-    def __call__(self, task: Task, lines: Iterable[Line]) -> Generator[Answer, None, None]:
+    def __call__(self, task: LineJudge, lines: Iterable[Line]) -> Generator[Answer, None, None]:
         _connect(self.address)
         dispatcher = _Dispatcher(task)
         try:
@@ -47,7 +47,7 @@ class RayCluster:
 
 
 class _Dispatcher:
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: LineJudge) -> None:
         self._task = task
         self._version = importlib.metadata.version("samewise")
         # Ray itself sends a problem elsewhere when its worker or its node is lost.
@@ -76,7 +76,7 @@ class _Dispatcher:
             ray.shutdown()
 
 
-def _answer_on_node(task: Task, line: Line, version: str) -> Answer:
+def _answer_on_node(task: LineJudge, line: Line, version: str) -> Answer:
     if (found := importlib.metadata.version("samewise")) != version:
         return task.failed(line, f"the node {socket.gethostname()} has samewise {found}; install {version} there")
     return task(line)

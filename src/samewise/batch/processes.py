@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
-from samewise.batch.answering import Answer, Task
+from samewise.batch.answering import Answer, LineJudge
 from samewise.batch.problems import Line
 from samewise.core.errors import InputError
 from samewise.core.scratch import ScratchFolder
@@ -48,7 +48,7 @@ class Processes:
     def __post_init__(self) -> None:
         check_jobs(self.jobs)
 
-    def __call__(self, task: Task, lines: Iterable[Line]) -> Generator[Answer, None, None]:
+    def __call__(self, task: LineJudge, lines: Iterable[Line]) -> Generator[Answer, None, None]:
         resource_tracker.ensure_running()  # Left to a feeding thread, this would unblock SIGINT there.
         with ScratchFolder() as scratch:  # Workers end by being killed, so they cannot clear up after themselves.
             workers = [_Worker(task, scratch) for _ in range(self.jobs or usable_cores())]
@@ -65,7 +65,7 @@ class Threads:
 
     count: int
 
-    def __call__(self, task: Task, lines: Iterable[Line]) -> Generator[Answer, None, None]:
+    def __call__(self, task: LineJudge, lines: Iterable[Line]) -> Generator[Answer, None, None]:
         return fed([task] * self.count, lines)
 
 
@@ -125,7 +125,7 @@ class _Feed:
 class _Worker:
     """A process that is started when first needed, and again whenever it dies."""
 
-    def __init__(self, task: Task, scratch: Path) -> None:
+    def __init__(self, task: LineJudge, scratch: Path) -> None:
         self._task, self._scratch = task, scratch
         self._running: tuple[BaseProcess, Connection] | None = None
         self._closed = False
@@ -174,7 +174,7 @@ class _Worker:
             return process.exitcode
 
 
-def _work(task: Task, scratch: Path, connection: Connection) -> None:
+def _work(task: LineJudge, scratch: Path, connection: Connection) -> None:
     tempfile.tempdir = str(scratch)
     signal.signal(signal.SIGINT, lambda *_: None)  # The parent decides. Unlike SIG_IGN, a handler is not inherited.
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import msgspec
 
-from samewise.batch.answering import Answer, Judge, Kind, Task
+from samewise.batch.answering import Answer, Judge, Kind, LineJudge
 from samewise.batch.export import export_samples
 from samewise.batch.output import ADVICE, ResultsFile, Stamp, writing_to
 from samewise.batch.problems import Line, read_lines
@@ -26,7 +26,7 @@ from samewise.core.scratch import ScratchFolder
 from samewise.core.settings import Settings
 from samewise.sandbox.environment import find_interpreter, snapshot
 
-Executor = Callable[[Task, Iterable[Line]], Generator[Answer, None, None]]
+Executor = Callable[[LineJudge, Iterable[Line]], Generator[Answer, None, None]]
 """Gives one answer for each line, in any order, taking lines only as it has room. Closing it stops all its work."""
 
 FAULTS_IN_A_ROW = 5
@@ -100,7 +100,7 @@ def run_batch(
         progress(tally)
         if tally.done != tally.total:
             lines = (line for line in read_lines(source) if line.number >= len(done) or not done[line.number])
-            with closing((executor or Processes())(Task(judge, digest), lines)) as answers:
+            with closing((executor or Processes())(LineJudge(judge, digest), lines)) as answers:
                 _record(answers, output, tally, progress)
         if export:
             export_samples(source, output, export)

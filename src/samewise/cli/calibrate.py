@@ -42,8 +42,8 @@ def run(args: argparse.Namespace) -> int:
     risk = None if args.risk is None else Risk(args.risk, DEFAULT_DELTA if args.delta is None else args.delta)
     refuse_as_output(args.output, [*args.files, args.results])
     labelled = [each for path in args.files for each in read_labelled(path, selection_from(args))]
-    with workshop_from(args) as workshop:
-        fitted = calibrate(labelled, options.settings_from(args), workshop, risk, args.results)
+    with workshop_from(args) as workspace:
+        fitted = calibrate(labelled, options.settings_from(args), workspace, risk, args.results)
         save(fitted.calibration, args.output)
     if fitted.unjudged:
         tell(f"left out {len(fitted.unjudged):,} problems that could not be judged; the first: {fitted.unjudged[0]}")

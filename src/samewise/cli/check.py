@@ -20,15 +20,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings = options.start_sandbox(args)
-    from samewise.api.check import study
     from samewise.cli.views import present
+    from samewise.engine.checking import study
 
     files = program_files(args.files, besides=[args.prompt, args.starter, args.preamble, *emitted_files(args)])
     check_emit_options(args, files)
     problem = options.problem_from(args, tuple(Sample(read_program(file)) for file in files))
-    result, findings = study(problem, settings)
+    result, analysis = study(problem, settings)
     try:
         return present(result, args, files)
     finally:  # Also when the reader of the output has gone.
         if args.emit_tests:
-            emit_tests(args, result, findings, files)
+            emit_tests(args, result, analysis, files)

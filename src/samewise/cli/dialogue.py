@@ -3,9 +3,9 @@
 import sys
 from string import ascii_lowercase
 
-from samewise.api.asking import Query
 from samewise.cli.terminal import tell
 from samewise.core.errors import InputError
+from samewise.solving.asking import Query
 
 _LETTERS = ascii_lowercase[:8]
 _SKIP = "s"

@@ -37,17 +37,17 @@ def run(args: argparse.Namespace) -> int:
     if len(args.files) != 2:
         raise InputError(f"give two programs, A and B, not {len(args.files)}; or --git REV (see samewise diff --help)")
     settings = options.start_sandbox(args)
-    from samewise.api.diff import compare_pair
     from samewise.cli.views import present_diff
+    from samewise.engine.diffing import compare_pair
 
     problem = options.problem_from(args, tuple(Sample(read_program(file)) for file in args.files))
     return present_diff(compare_pair(problem, settings), args, args.files)
 
 
 def _run_git(args: argparse.Namespace) -> int:
-    from samewise.api.revisions import Change, compare_revisions
     from samewise.cli.revision_view import change_lines, present_revisions
     from samewise.cli.terminal import show
+    from samewise.repositories import Change, compare_revisions
 
     if not args.entry and (args.prompt or args.example or args.requires or args.compare):
         raise InputError("--prompt, --example, --requires and --compare speak of one function; name it with --entry")

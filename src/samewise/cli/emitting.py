@@ -13,8 +13,8 @@ from samewise.core.errors import InputError
 from samewise.core.files import STDIN
 
 if TYPE_CHECKING:
-    from samewise.api.results import Findings
     from samewise.core.result import Result
+    from samewise.engine.results import Analysis
 
 
 def add_emit_options(parser: argparse.ArgumentParser) -> None:
@@ -41,12 +41,12 @@ def emitted_files(args: argparse.Namespace) -> list[str]:
     return [str(target), str(target.parent / f"{target.stem.removeprefix('test_')}_program.py")] if target else []
 
 
-def emit_tests(args: argparse.Namespace, result: "Result", findings: "Findings | None", files: Sequence[str]) -> None:
+def emit_tests(args: argparse.Namespace, result: "Result", analysis: "Analysis | None", files: Sequence[str]) -> None:
     """`files` hold the samples."""
-    from samewise.api.pinning import write_tests
     from samewise.core.files import write_whole
+    from samewise.emitted_tests import write_tests
 
-    if result.chosen is None or result.code is None or findings is None:
+    if result.chosen is None or result.code is None or analysis is None:
         tell("samewise: no tests were written, because no program could be chosen")
         return
     target, program = map(Path, emitted_files(args))
@@ -54,7 +54,7 @@ def emit_tests(args: argparse.Namespace, result: "Result", findings: "Findings |
     program = Path(files[result.chosen]) if is_ready else program
     folder = target.resolve().parent
     project = args.project and os.path.relpath(Path(args.project).resolve(), folder)
-    tests = write_tests(result, findings, os.path.relpath(program.resolve(), folder), project)
+    tests = write_tests(result, analysis, os.path.relpath(program.resolve(), folder), project)
     _require_free(target, args, files)
     if not is_ready:
         _require_free(program, args, files)

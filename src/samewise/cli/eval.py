@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from samewise.evaluation.benchmarks import Task
     from samewise.evaluation.labelled import Labelled
     from samewise.evaluation.marking import Supply
-    from samewise.evaluation.workshop import Workshop
+    from samewise.evaluation.workspace import Workspace
 
 DRAWN_SAMPLES = 5
 TEST_SECONDS = 5.0
@@ -62,13 +62,13 @@ def run(args: argparse.Namespace) -> int:
 
 def _run_study(args: argparse.Namespace) -> int:
     from samewise.cli.table_view import show_study
-    from samewise.evaluation.study import Plan, run_study
+    from samewise.evaluation.study import StudyPlan, run_study
     from samewise.report.tables import study_tables
 
     settings = options.settings_from(args)
-    plan = Plan(settings=settings, clustering=args.clustering, nli_model=args.nli, results=args.results)
-    with workshop_from(args) as workshop:
-        study = run_study(_labelled(args, settings, workshop), plan, workshop)
+    plan = StudyPlan(settings=settings, clustering=args.clustering, nli_model=args.nli, results=args.results)
+    with workshop_from(args) as workspace:
+        study = run_study(_labelled(args, settings, workspace), plan, workspace)
         if errors := [row.error for row in study.rows if row.error]:
             tell(f"{len(errors):,} problems could not be judged, and count as abstentions; the first: {errors[0]}")
         show_study(study, study_tables(study), args)
@@ -95,14 +95,14 @@ def _check(args: argparse.Namespace) -> None:
         refuse_as_output(args.output, [*args.files, *(args.samples or ()), args.results, args.calibration])
 
 
-def _labelled(args: argparse.Namespace, settings: Settings, workshop: "Workshop") -> list["Labelled"]:
+def _labelled(args: argparse.Namespace, settings: Settings, workspace: "Workspace") -> list["Labelled"]:
     from samewise.evaluation.labelled import read_labelled
     from samewise.evaluation.marking import DrawnSamples, RecordedSamples, mark
 
     selection = selection_from(args)
 
     def marked(supply: "Supply") -> list["Labelled"]:
-        return [each for f in args.files for each in mark(f, selection, supply, settings, args.test_seconds, workshop)]
+        return [each for f in args.files for each in mark(f, selection, supply, settings, args.test_seconds, workspace)]
 
     if args.model:
         models, decoding = model_options.models_from(args), model_options.decoding_from(args)

@@ -10,10 +10,10 @@ from samewise.cli.demo_options import add_demo_options, selector_from
 from samewise.core.errors import InputError
 from samewise.core.settings import Settings
 from samewise.models.protocol import DEFAULT_CONCURRENCY, DEFAULT_MODEL, DEFAULT_TEMPERATURE, Decoding, Model
-from samewise.sampling.stopping import DEFAULT_SAMPLES
+from samewise.solving.stopping import DEFAULT_SAMPLES
 
 if TYPE_CHECKING:
-    from samewise.api.solver import Solver
+    from samewise.solving.loop import Solver
 
 
 def add_model_options(
@@ -89,9 +89,9 @@ def decoding_from(args: argparse.Namespace) -> Decoding:
 
 
 def solver_from(args: argparse.Namespace, settings: Settings) -> "Solver":
-    from samewise.api.solver import Plan, Solver
+    from samewise.solving.loop import SamplingPlan, Solver
 
-    plan = Plan(
+    plan = SamplingPlan(
         n=args.n,
         decoding=decoding_from(args),
         early_stopping=not args.no_early_stopping,

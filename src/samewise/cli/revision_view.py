@@ -4,9 +4,9 @@ import argparse
 from collections import Counter
 from collections.abc import Iterator
 
-from samewise.api.revisions import Change, RevisionResult
 from samewise.cli.terminal import Line, show, tell
 from samewise.cli.views import difference_lines, print_json
+from samewise.repositories import Change, RevisionResult
 
 _LABELS = {
     "differs": ("DIFFERS", "bold red"),

@@ -17,7 +17,7 @@ from samewise.core.errors import InputError
 from samewise.core.files import STDIN
 
 if TYPE_CHECKING:
-    from samewise.api.solved import SolveResult
+    from samewise.solving.result import SolveResult
 
 _FEWEST_WORDS = 3
 """In a statement that is typed in place. With fewer, it is more likely the name of a file that is missing."""
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     check_emit_options(args, saved, with_program=not output)
     interactive = all(map(os.isatty, (0, 2))) and not (args.no_ask or args.json or args.prompt == STDIN)
     progress = tell if sys.stderr.isatty() else lambda message: None
-    result, findings = solver_from(args, settings).study(problem, ask_at_terminal if interactive else None, progress)
+    result, analysis = solver_from(args, settings).study(problem, ask_at_terminal if interactive else None, progress)
     try:
         status = present(result, args)
         show(() if args.json else _closing_lines(result))
@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
             with output.open("x", encoding="utf-8") as file:
                 file.write(result.code.rstrip("\n") + "\n")
         if args.emit_tests:
-            emit_tests(args, result, findings, saved * len(result.samples))
+            emit_tests(args, result, analysis, saved * len(result.samples))
 
 
 def _statement(given: str) -> str:

@@ -15,7 +15,7 @@ from samewise.core.files import STDOUT
 
 if TYPE_CHECKING:
     from samewise.evaluation.labelled import Selection
-    from samewise.evaluation.workshop import Workshop
+    from samewise.evaluation.workspace import Workspace
 
 
 def add_study_options(parser: argparse.ArgumentParser) -> None:
@@ -82,10 +82,10 @@ def selection_from(args: argparse.Namespace) -> "Selection":
 
 
 @contextmanager
-def workshop_from(args: argparse.Namespace) -> Iterator["Workshop"]:
+def workshop_from(args: argparse.Namespace) -> Iterator["Workspace"]:
     """The folder beside the output outlives a failure, so that the same command carries on."""
     from samewise.core.scratch import ScratchFolder
-    from samewise.evaluation.workshop import Workshop
+    from samewise.evaluation.workspace import Workspace
 
     output: Path | None = args.output
     beside = output and str(output) != STDOUT and (output.is_file() or not output.exists()) and not args.work
@@ -94,6 +94,6 @@ def workshop_from(args: argparse.Namespace) -> Iterator["Workshop"]:
             folder = output.with_name(f"{output.name}.samewise-work")
         else:
             folder = args.work or stack.enter_context(ScratchFolder())
-        yield Workshop(folder, args.jobs, stack.enter_context(stage_progress()))
+        yield Workspace(folder, args.jobs, stack.enter_context(stage_progress()))
     if beside:
         shutil.rmtree(folder, ignore_errors=True)

@@ -12,7 +12,7 @@ from itertools import chain, compress, starmap
 from typing import Any
 
 from samewise.core.encoding import decode
-from samewise.core.outcome import Outcome
+from samewise.core.trace import Trace
 from samewise.core.values import Drained, Record
 
 _NUMBERS = (int, float, complex, Fraction, Decimal)
@@ -40,7 +40,7 @@ class Rules:
         return replace(self, relative=tolerance, absolute=tolerance)
 
 
-def alike(first: Outcome, second: Outcome, rules: Rules) -> bool:
+def alike(first: Trace, second: Trace, rules: Rules) -> bool:
     """Whether both gave the same answer. A failure is like nothing, not even itself."""
     if not first.answered or first.kind != second.kind:
         return False

@@ -1,4 +1,4 @@
-"""Inputs and outcomes as text that a user can read and paste."""
+"""Inputs and traces as text that a user can read and paste."""
 
 import cmath
 import math
@@ -7,8 +7,8 @@ from typing import Any
 
 from samewise.core.encoding import Unreadable, decode
 from samewise.core.nodes import BINARY_TREE, LINKED_LIST, TreeNode, link
-from samewise.core.outcome import Outcome
 from samewise.core.program import Args, Interface
+from samewise.core.trace import Trace
 from samewise.core.values import Drained, Record
 
 MAX_SHOWN = 400
@@ -48,32 +48,32 @@ def _arguments(interface: Interface, args: Sequence[Any]) -> str:
     )
 
 
-def show_outcome(interface: Interface, outcome: Outcome) -> str:
-    if outcome.kind in ("raises", "crash"):
-        return shorten(f"raises {outcome.text}" if outcome.text else outcome.detail)
-    if outcome.kind != "value":
-        return shorten(_FAILURES[outcome.kind] + (f" ({outcome.detail})" if outcome.detail else ""))
-    if (size := len(outcome.text) + len(outcome.effects)) > _LONGEST_WRITTEN_OUT:
+def show_trace(interface: Interface, trace: Trace) -> str:
+    if trace.kind in ("raises", "crash"):
+        return shorten(f"raises {trace.text}" if trace.text else trace.detail)
+    if trace.kind != "value":
+        return shorten(_FAILURES[trace.kind] + (f" ({trace.detail})" if trace.detail else ""))
+    if (size := len(trace.text) + len(trace.effects)) > _LONGEST_WRITTEN_OUT:
         return f"gives an answer of some {size:,} characters"
-    value = decode(outcome.text)
+    value = decode(trace.text)
     if interface.kind == "script":
         return shorten(_printed(value).rstrip()) or "prints nothing"
     shown = shorten(show_value(value))
-    if not outcome.effects:
+    if not trace.effects:
         return shown
-    effects = decode(outcome.effects)
+    effects = decode(trace.effects)
     if isinstance(effects, list):
         return f"{shown}, and leaves its arguments as {shorten(', '.join(map(show_value, effects)))}"
     return f"{shown}, and prints {shorten(show_value(effects))}"
 
 
-def show_answer(interface: Interface, outcome: Outcome) -> str | None:
-    """The outcome as an example would state it. None for a failure, an effect or something too long to read."""
-    if not outcome.answered or outcome.effects or len(outcome.text) > _LONGEST_ANSWER:
+def show_answer(interface: Interface, trace: Trace) -> str | None:
+    """The trace as an example would state it. None for a failure, an effect or something too long to read."""
+    if not trace.answered or trace.effects or len(trace.text) > _LONGEST_ANSWER:
         return None
-    if outcome.kind == "raises":
-        return None if interface.kind == "script" else f"raises {outcome.text}"
-    value = decode(outcome.text)
+    if trace.kind == "raises":
+        return None if interface.kind == "script" else f"raises {trace.text}"
+    value = decode(trace.text)
     return _printed(value) if interface.kind == "script" else show_value(value)
 
 

@@ -1,5 +1,7 @@
 """Every error that samewise raises on purpose. A message names the bad value and the fix."""
 
+from typing import Any
+
 
 class SamewiseError(Exception):
     """The base of all of samewise's errors."""
@@ -26,3 +28,10 @@ class MissingExtraError(SamewiseError):
     def __str__(self) -> str:
         feature, extra = self.args
         return f"{feature} needs the '{extra}' extra: in samewise's folder, run pip install '.[{extra}]'"
+
+
+def require(kind: Any, wanted: str, **arguments: object) -> None:
+    """Raises InputError unless each argument is of that type."""
+    for name, value in arguments.items():
+        if not isinstance(value, kind):
+            raise InputError(f"{name} is of type {type(value).__name__}; give {wanted}")

@@ -15,7 +15,7 @@ Speed = Literal["unknown", "fast", "borderline", "slow"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Conduct:
+class Summary:
     """What one distinct program did."""
 
     samples: tuple[int, ...]
@@ -44,7 +44,7 @@ class Conduct:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Observation:
-    programs: tuple[Conduct, ...]
+    programs: tuple[Summary, ...]
     samples: int
     """Those that hold no program included."""
     chances: tuple[float, ...]

@@ -16,7 +16,7 @@ from samewise.evaluation import measures
 from samewise.evaluation.fitting import Observations, cross_validated, fit
 from samewise.evaluation.labelled import Labelled, problem_numbers
 from samewise.evaluation.risk import FITTING_SHARE, Decisions, choose_threshold, fewest_accepts, with_fitting
-from samewise.evaluation.workshop import Workshop, saved_results
+from samewise.evaluation.workspace import Workspace, saved_results
 from samewise.scoring.calibration_file import shipped
 from samewise.scoring.confidence import confidence
 
@@ -51,7 +51,7 @@ class Fitted:
 def calibrate(
     labelled: Sequence[Labelled],
     settings: Settings,
-    workshop: Workshop,
+    workspace: Workspace,
     risk: Risk | None = None,
     results: Path | None = None,
 ) -> Fitted:
@@ -62,13 +62,13 @@ def calibrate(
     settings = replace(settings, min_confidence=0.0, calibration=None)
     fitting, held_out = _split(labelled, risk, settings.seed) if risk else (labelled, [])
     problems = [each.problem for each in fitting]
-    judged = saved_results(problems, results) if results else workshop.judge(problems, settings)
+    judged = saved_results(problems, results) if results else workspace.judge(problems, settings)
     fitted = _fit(fitting, judged)
     if risk is None:
         return fitted
     calibration = fitted.calibration
     # The weights steer the search and the pick, so the held-out problems are judged as later ones will be.
-    tested = workshop.judge([each.problem for each in held_out], replace(settings, calibration=calibration), "testing")
+    tested = workspace.judge([each.problem for each in held_out], replace(settings, calibration=calibration), "testing")
     pilot = _decisions(fitting, [_rescored(saved, calibration) for saved in judged])
     threshold, guarantee = choose_threshold(pilot, _decisions(held_out, tested), risk.share, risk.delta)
     return replace(fitted, calibration=replace(calibration, threshold=threshold, guarantee=guarantee))

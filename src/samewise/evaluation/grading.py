@@ -10,14 +10,14 @@ from typing import Any
 from samewise.core.comparison import Rules, same_answer
 from samewise.core.encoding import decode
 from samewise.core.errors import InputError
-from samewise.core.outcome import Outcome
 from samewise.core.problem import Sample
 from samewise.core.program import Interface
 from samewise.core.settings import Settings
+from samewise.core.trace import Trace
 from samewise.core.values import Drained
 from samewise.evaluation.benchmarks.task import Assertions, Cases, Inputs, Task
 from samewise.evaluation.saved import Grade
-from samewise.sampling.extraction import extract
+from samewise.programs import extract
 from samewise.sandbox.runner import Runner
 from samewise.sandbox.sandbox import Sandbox, shared_sandbox
 from samewise.worker.protocol import Limits, Subject
@@ -47,7 +47,7 @@ def _samewise_check(steps, actual, expected):
 @dataclass(frozen=True, slots=True)
 class _Exam:
     inputs: Sequence[Any]
-    is_right: Callable[[int, Outcome], bool]
+    is_right: Callable[[int, Trace], bool]
     """Given an input's number, and a value that the program gave for it."""
     least_seconds: float = 0.0
 
@@ -81,9 +81,9 @@ def _count_passes(
     counts = {}
     for fingerprint, program in valid.items():
         subject = _subject(task, program.source, interface)
-        with closing(_outcomes(subject, exam.inputs, max(seconds, exam.least_seconds), sandbox)) as outcomes:
+        with closing(_traces(subject, exam.inputs, max(seconds, exam.least_seconds), sandbox)) as traces:
             counts[fingerprint] = count(
-                each.kind == "value" and exam.is_right(i, each) for i, each in enumerate(outcomes)
+                each.kind == "value" and exam.is_right(i, each) for i, each in enumerate(traces)
             )
     return [(0, 0) if program.flaw else (counts[program.fingerprint], len(exam.inputs)) for program in programs]
 
@@ -94,19 +94,17 @@ def _subject(task: Task, source: str, interface: Interface) -> Subject:
     return Subject(source=source, interface=interface, preamble=task.problem.preamble)
 
 
-def _outcomes(
-    subject: Subject, inputs: Sequence[Any], seconds: float, sandbox: Sandbox
-) -> Generator[Outcome, None, None]:
+def _traces(subject: Subject, inputs: Sequence[Any], seconds: float, sandbox: Sandbox) -> Generator[Trace, None, None]:
     """Each run stops once it has used one test's time, so that timeouts are counted as they come."""
     done = timeouts = 0
     with Runner(sandbox, subject) as runner:
         while done < len(inputs) and timeouts < MAX_TIMEOUTS:
-            for outcome in runner.run(inputs[done:], Limits(call=seconds, total=seconds, load=seconds)):
-                if outcome.kind == "skipped":
+            for trace in runner.run(inputs[done:], Limits(call=seconds, total=seconds, load=seconds)):
+                if trace.kind == "skipped":
                     break
                 done += 1
-                timeouts += outcome.kind == "timeout"
-                yield outcome
+                timeouts += trace.kind == "timeout"
+                yield trace
 
 
 def _set_exam(task: Task, interface: Interface, sandbox: Sandbox) -> _Exam:
@@ -122,8 +120,8 @@ def _set_exam(task: Task, interface: Interface, sandbox: Sandbox) -> _Exam:
     return exam
 
 
-def _sides_are_equal(_: int, outcome: Outcome) -> bool:
-    match decode(outcome.text):
+def _sides_are_equal(_: int, trace: Trace) -> bool:
+    match decode(trace.text):
         case [actual, expected]:
             return same_answer(actual, expected, _EXACT)
     return False
@@ -133,8 +131,8 @@ def _exam_of_cases(tests: Cases, interface: Interface) -> _Exam:
     examples = tests.load()
     rules = Rules(script=interface.kind == "script", relative=_CONTEST_TOLERANCE, absolute=_CONTEST_TOLERANCE)
 
-    def is_right(number: int, outcome: Outcome) -> bool:
-        value = decode(outcome.text)
+    def is_right(number: int, trace: Trace) -> bool:
+        value = decode(trace.text)
         # The expected value came from JSON, which has no tuples.
         return same_answer(list(value) if isinstance(value, tuple) else value, examples[number].expected, rules)
 
@@ -144,18 +142,16 @@ def _exam_of_cases(tests: Cases, interface: Interface) -> _Exam:
 def _exam_by_reference(task: Task, tests: Inputs, interface: Interface, sandbox: Sandbox) -> _Exam:
     """An input on which the reference gives no answer here, for want of memory, say, is no test."""
     reference = _subject(task, task.reference or "", Interface("function", interface.name))
-    outcomes = _outcomes(reference, tests.inputs, _REFERENCE_SECONDS, sandbox)
-    answered = [
-        (args, outcome) for args, outcome in zip(tests.inputs, outcomes, strict=False) if outcome.kind == "value"
-    ]
+    traces = _traces(reference, tests.inputs, _REFERENCE_SECONDS, sandbox)
+    answered = [(args, trace) for args, trace in zip(tests.inputs, traces, strict=False) if trace.kind == "value"]
     rules = Rules(absolute=tests.tolerance)
     view = _VIEWS[tests.view]
 
-    def is_right(number: int, outcome: Outcome) -> bool:
+    def is_right(number: int, trace: Trace) -> bool:
         expected = answered[number][1].text
-        return outcome.text == expected or same_answer(view(decode(outcome.text)), view(decode(expected)), rules)
+        return trace.text == expected or same_answer(view(decode(trace.text)), view(decode(expected)), rules)
 
-    slowest = max((outcome.seconds for _, outcome in answered), default=0.0)
+    slowest = max((trace.seconds for _, trace in answered), default=0.0)
     return _Exam([args for args, _ in answered], is_right, _SLOWDOWN * slowest)
 
 

@@ -19,10 +19,10 @@ from samewise.evaluation.imports.layouts import read_entries
 from samewise.evaluation.imports.statements import read_statements, task_key
 from samewise.evaluation.labelled import Labelled, Selection
 from samewise.evaluation.saved import Grade
-from samewise.evaluation.workshop import Workshop
+from samewise.evaluation.workspace import Workspace
 from samewise.models.protocol import Decoding, Model
-from samewise.sampling.drawing import as_sample
-from samewise.sampling.panel import Panel
+from samewise.solving.panel import Panel
+from samewise.solving.replies import as_sample
 
 
 class Answers(NamedTuple):
@@ -73,20 +73,20 @@ def select_tasks(path: Path, selection: Selection) -> Iterator[Task]:
 
 
 def mark(
-    path: Path, selection: Selection, supply: Supply, settings: Settings, seconds: float, workshop: Workshop
+    path: Path, selection: Selection, supply: Supply, settings: Settings, seconds: float, workspace: Workspace
 ) -> list[Labelled]:
     """The file is read twice, so that its tests need not fit in memory while the samples are drawn."""
     if str(path) == STDIN or (path.exists() and not path.is_file()):
         raise InputError(f"the benchmark {path} is not a plain file; save it as one")
     problems = [task.problem for task in select_tasks(path, selection)]
-    supplied = workshop.each("getting samples", supply, problems, len(problems))
+    supplied = workspace.each("getting samples", supply, problems, len(problems))
     edition = path.stat().st_size, path.stat().st_mtime_ns
 
     def mark_one(work: tuple[Task, list[Answers]]) -> list[Labelled]:
         task, answers = work
         samples = [sample for each in answers for sample in each.samples]
         key = "grades", edition, task.problem, samples, seconds, settings.python
-        grades = iter(workshop.kept(key, tuple[Grade, ...], partial(grade, task, samples, settings, seconds=seconds)))
+        grades = iter(workspace.kept(key, tuple[Grade, ...], partial(grade, task, samples, settings, seconds=seconds)))
         return [
             Labelled(
                 problem=replace(task.problem, samples=each.samples),
@@ -99,7 +99,7 @@ def mark(
         ]
 
     answered = (work for work in zip(select_tasks(path, selection), supplied, strict=True) if work[1])
-    return [each for some in workshop.each("grading", mark_one, answered, sum(map(bool, supplied))) for each in some]
+    return [each for some in workspace.each("grading", mark_one, answered, sum(map(bool, supplied))) for each in some]
 
 
 def _samples_by_task(path: Path, benchmarks: Sequence[Path]) -> dict[str, list[Sample]]:

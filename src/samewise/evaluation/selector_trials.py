@@ -15,9 +15,9 @@ from samewise.evaluation import grading
 from samewise.evaluation.benchmarks import Task
 from samewise.evaluation.selector_metrics import similarity
 from samewise.models.protocol import Decoding, Model, Reply, Request
-from samewise.sampling.drawing import as_sample, requests_for
-from samewise.sampling.extraction import extract
-from samewise.sampling.prompts import build_prompt
+from samewise.programs import extract
+from samewise.solving.prompts import build_prompt
+from samewise.solving.replies import as_sample, requests_for
 
 _REQUESTS_AT_ONCE = 240
 """Enough for a local model to batch prompts of like length, and little to lose to an interruption."""

@@ -7,23 +7,23 @@ from pathlib import Path
 from typing import Literal
 
 from samewise.batch.results import Saved
-from samewise.behaviour.pairwise import pairwise_clusters
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem
 from samewise.core.settings import Settings
+from samewise.engine.pairwise import pairwise_clusters
 from samewise.evaluation.labelled import Labelled
 from samewise.evaluation.saved import Row, Study
 from samewise.evaluation.summary import summarise
 from samewise.evaluation.techniques import SCORERS, Material
 from samewise.evaluation.wording import Entailment
-from samewise.evaluation.workshop import Workshop, saved_results
-from samewise.sampling.extraction import extract
+from samewise.evaluation.workspace import Workspace, saved_results
+from samewise.programs import extract
 from samewise.sandbox.sandbox import shared_sandbox
 from samewise.scoring.entropy import log_weights
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Plan:
+class StudyPlan:
     settings: Settings = field(default_factory=Settings)
     clustering: Literal["samewise", "pairwise"] = "samewise"
     """Whose clusters the paper's techniques use. Verdicts are samewise's either way."""
@@ -43,14 +43,16 @@ class Plan:
         }
 
 
-def run_study(labelled: Sequence[Labelled], plan: Plan, workshop: Workshop) -> Study:
+def run_study(labelled: Sequence[Labelled], plan: StudyPlan, workspace: Workspace) -> Study:
     if not labelled:
         raise InputError("there are no problems to study: the files are empty, or the options select none of them")
     problems = [each.problem for each in labelled]
-    entailed = _clusters_by_entailment(problems, plan, workshop)
-    judged = saved_results(problems, plan.results) if plan.results else workshop.judge(problems, plan.settings)
-    clusters = _pairwise(problems, plan, workshop) if plan.clustering == "pairwise" else list(map(_clusters_in, judged))
-    of_both_rounds = _clusters_of_both_rounds(labelled, plan, workshop)
+    entailed = _clusters_by_entailment(problems, plan, workspace)
+    judged = saved_results(problems, plan.results) if plan.results else workspace.judge(problems, plan.settings)
+    clusters = (
+        _pairwise(problems, plan, workspace) if plan.clustering == "pairwise" else list(map(_clusters_in, judged))
+    )
+    of_both_rounds = _clusters_of_both_rounds(labelled, plan, workspace)
     rows = []
     reasons: dict[str, str] = {}
     for number, (each, saved) in enumerate(zip(labelled, judged, strict=True)):
@@ -82,7 +84,9 @@ def _clusters_in(saved: Saved) -> Sequence[int]:
     return [sample.cluster for sample in saved.result.samples]
 
 
-def _clusters_of_both_rounds(labelled: Sequence[Labelled], plan: Plan, workshop: Workshop) -> dict[int, Sequence[int]]:
+def _clusters_of_both_rounds(
+    labelled: Sequence[Labelled], plan: StudyPlan, workspace: Workspace
+) -> dict[int, Sequence[int]]:
     joined = {
         number: replace(each.problem, samples=each.problem.samples + each.second_round)
         for number, each in enumerate(labelled)
@@ -90,12 +94,12 @@ def _clusters_of_both_rounds(labelled: Sequence[Labelled], plan: Plan, workshop:
     }
     problems, stage = list(joined.values()), "clustering both rounds"
     if plan.clustering == "pairwise":
-        return dict(zip(joined, _pairwise(problems, plan, workshop, stage), strict=True))
-    return dict(zip(joined, map(_clusters_in, workshop.judge(problems, plan.settings, stage)), strict=True))
+        return dict(zip(joined, _pairwise(problems, plan, workspace, stage), strict=True))
+    return dict(zip(joined, map(_clusters_in, workspace.judge(problems, plan.settings, stage)), strict=True))
 
 
 def _pairwise(
-    problems: Sequence[Problem], plan: Plan, workshop: Workshop, stage: str = "comparing pairs"
+    problems: Sequence[Problem], plan: StudyPlan, workspace: Workspace, stage: str = "comparing pairs"
 ) -> list[Sequence[int]]:
     sandbox = shared_sandbox(plan.settings)
 
@@ -107,12 +111,14 @@ def _pairwise(
         return list(pairwise_clusters(programs, interface, problem.preamble, sandbox).clusters)
 
     def work(problem: Problem) -> Sequence[int]:
-        return workshop.kept(("pairwise", problem, plan.settings.python), list[int], partial(clusters, problem))
+        return workspace.kept(("pairwise", problem, plan.settings.python), list[int], partial(clusters, problem))
 
-    return workshop.each(stage, work, problems, len(problems))
+    return workspace.each(stage, work, problems, len(problems))
 
 
-def _clusters_by_entailment(problems: Sequence[Problem], plan: Plan, workshop: Workshop) -> dict[int, Sequence[int]]:
+def _clusters_by_entailment(
+    problems: Sequence[Problem], plan: StudyPlan, workspace: Workspace
+) -> dict[int, Sequence[int]]:
     """One problem at a time, since the model uses every core itself. Without weights, the clusters would go unused."""
     if plan.nli_model is None:
         return {}
@@ -121,6 +127,6 @@ def _clusters_by_entailment(problems: Sequence[Problem], plan: Plan, workshop: W
     for number, problem in enumerate(problems):
         if log_weights(problem.samples, "normalised"):
             texts = [sample.code for sample in problem.samples]
-            clusters[number] = workshop.kept((model.model, texts), list[int], partial(model.clusters, texts))
-            workshop.progress("testing entailment", number + 1, len(problems))
+            clusters[number] = workspace.kept((model.model, texts), list[int], partial(model.clusters, texts))
+            workspace.progress("testing entailment", number + 1, len(problems))
     return clusters

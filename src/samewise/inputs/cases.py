@@ -5,9 +5,9 @@ A call is one case. A script's stdin is one case, or as many as its first line s
 
 from samewise.core.domain import Domain
 from samewise.core.program import Args
+from samewise.inputs import stdin_text as text
 from samewise.inputs.expressions import Scope
 from samewise.inputs.shapes import limits
-from samewise.inputs.stdin import text
 
 _MOST_DEMANDED = 1000
 

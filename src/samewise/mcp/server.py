@@ -14,14 +14,14 @@ from typing import Annotated, Any, get_type_hints
 
 from samewise.api.arguments import as_problem
 from samewise.api.check import judge
-from samewise.api.diff import compare_pair
-from samewise.api.revisions import RevisionResult, compare_revisions
 from samewise.batch.processes import usable_cores
 from samewise.batch.results import result_to_dict, to_json
 from samewise.core.errors import MissingExtraError, SamewiseError
 from samewise.core.problem import Problem
 from samewise.core.result import DiffResult, Result
 from samewise.core.settings import Effort, Settings
+from samewise.engine.diffing import compare_pair
+from samewise.repositories import RevisionResult, compare_revisions
 from samewise.sandbox.sandbox import shared_sandbox
 
 try:

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any
 
 from samewise.core.display import show_probability
 from samewise.core.errors import MissingExtraError
-from samewise.report.reading import Contents, Entry
+from samewise.report.reading import Contents, Listing
 from samewise.report.tables import METRICS, metric_text
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def render(contents: Contents) -> Iterator[bytes]:
     return (_visible(part).encode() for part in parts)
 
 
-def _listed(entries: Iterator[Entry], problem: "jinja2.Template") -> tuple[list[dict[str, Any]], list[str]]:
+def _listed(entries: Iterator[Listing], problem: "jinja2.Template") -> tuple[list[dict[str, Any]], list[str]]:
     index: list[dict[str, Any]] = []
     packs = []
     while some := list(islice(entries, PROBLEMS_IN_A_PACK)):
@@ -90,7 +90,7 @@ def _pack(fragments: Sequence[str]) -> str:
     return base64.b64encode(gzip.compress("\0".join(fragments).encode(), 4, mtime=0)).decode()
 
 
-def _index_row(entry: Entry) -> dict[str, Any]:
+def _index_row(entry: Listing) -> dict[str, Any]:
     result = entry.result
     statement = " ".join(result.prompt[: 4 * _SEARCHED_CHARACTERS].split())[:_SEARCHED_CHARACTERS]
     return {

@@ -22,7 +22,7 @@ _MIXED = "holds a study and more besides; make a report of one study at a time"
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Listing:
     """One problem, with what is known of it besides its result."""
 
     result: Result
@@ -49,7 +49,7 @@ class Entry:
 @dataclass(frozen=True, slots=True)
 class Contents:
     title: str
-    entries: Iterable[Entry] = ()
+    entries: Iterable[Listing] = ()
     """They are read as they are taken, and so can be taken only once."""
     tables: tuple[Table, ...] = ()
     study: Study | None = None
@@ -88,7 +88,7 @@ def _study(record: dict[str, Any], title: str) -> Contents:
     _require_format(record, STUDY_FORMAT)
     study = msgspec.convert(record, Study)
     entries = (
-        Entry(row.result, number, row.error, row.grades, row.source, row.difficulty or "")
+        Listing(row.result, number, row.error, row.grades, row.source, row.difficulty or "")
         for number, row in enumerate(study.rows, 1)
     )
     return Contents(title, tuple(map(_consistent, entries)), tuple(study_tables(study)), study)
@@ -109,17 +109,17 @@ def _require_format(record: dict[str, Any], known: int) -> None:
         raise InputError(f"its format is {record.get('format')!r}, and this samewise reads format {known}")
 
 
-def _results(records: Iterable[tuple[str, dict[str, Any]]]) -> Iterator[Entry]:
+def _results(records: Iterable[tuple[str, dict[str, Any]]]) -> Iterator[Listing]:
     for count, (place, record) in enumerate(records, 1):
         if record.get("kind") in _STUDIES:
             raise InputError(f"{place}: the file {_MIXED}")
         with _reading(place):
             result, extras = result_from_dict(record), msgspec.convert(record, _Extras)
-            entry = _consistent(Entry(result, extras.line or count, extras.error, files=extras.files))
+            entry = _consistent(Listing(result, extras.line or count, extras.error, files=extras.files))
         yield entry
 
 
-def _consistent(entry: Entry) -> Entry:
+def _consistent(entry: Listing) -> Listing:
     result = entry.result
     named = [sample for cluster in result.clusters for sample in cluster.samples]
     named += [] if result.chosen is None else [result.chosen]

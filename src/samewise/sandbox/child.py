@@ -20,7 +20,7 @@ _MIN_IDLE = 0.5
 """How long a child may stay blocked, at the least, before that counts as a hang."""
 
 
-class Reply(NamedTuple):
+class Response(NamedTuple):
     lines: list[str]
     """Untrusted."""
     ending: Literal["done", "died", "overstayed"]
@@ -67,7 +67,7 @@ class Child:
         self._unsent = memoryview(pickle.dumps(job, protocol=4))
         self._write()
 
-    def receive(self, *, first: float, each: float, total: float) -> Reply:
+    def receive(self, *, first: float, each: float, total: float) -> Response:
         """Waits for the job's end. The child may use `first` CPU seconds for its first line, then `each` for a line."""
         poller = select.poll()
         watchdog = None
@@ -100,7 +100,7 @@ class Child:
         except OSError:
             self._unsent = self._unsent[:0]  # It has died, as the next read shows.
 
-    def _read(self) -> Reply | None:
+    def _read(self) -> Response | None:
         try:
             message = self._socket.recv(4096)
         except OSError:
@@ -112,15 +112,15 @@ class Child:
             self._confined = True
             if message == CONFINED:
                 return None
-        return Reply(self._lines(), "done") if message else self._end("died")
+        return Response(self._lines(), "done") if message else self._end("died")
 
-    def _end(self, ending: Literal["died", "overstayed"]) -> Reply:
+    def _end(self, ending: Literal["died", "overstayed"]) -> Response:
         self.alive = False
         try:
             status = self._server.end(self._pid)
             if not self._confined and ending == "died" and -status not in _FROM_OUTSIDE:
                 raise SandboxError(f"a child ended with status {status} before it had run anything")
-            return Reply(self._lines(), ending, status)
+            return Response(self._lines(), ending, status)
         finally:
             self._release()
 

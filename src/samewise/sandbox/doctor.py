@@ -18,25 +18,25 @@ _TRIALS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Diagnosis:
     name: str
     holds: bool
     detail: str
 
 
-def examine() -> tuple[Finding, ...]:
+def examine() -> tuple[Diagnosis, ...]:
     try:
         sandbox = Sandbox()
         held = canary(sandbox.warm())
     except SandboxError as error:
-        return (Finding("sandbox", False, str(error)),)
-    findings = [Finding("sandbox", all(held.values()), _means())]
-    findings += [Finding(name, holds, "denied" if holds else "possible") for name, holds in held.items()]
+        return (Diagnosis("sandbox", False, str(error)),)
+    findings = [Diagnosis("sandbox", all(held.values()), _means())]
+    findings += [Diagnosis(name, holds, "denied" if holds else "possible") for name, holds in held.items()]
     if all(held.values()):
         for name, (source, expected, detail) in _TRIALS.items():
             with Runner(sandbox, Subject(source=source, interface=Interface("script"))) as runner:
-                [outcome] = runner.run([("",)], Limits(call=0.05))
-            findings.append(Finding(name, outcome.kind == expected, detail))
+                [trace] = runner.run([("",)], Limits(call=0.05))
+            findings.append(Diagnosis(name, trace.kind == expected, detail))
     return tuple(findings)
 
 

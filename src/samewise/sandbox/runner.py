@@ -1,4 +1,4 @@
-"""Runs a program on inputs, and gives an outcome for each, whatever the program does."""
+"""Runs a program on inputs, and gives a trace for each, whatever the program does."""
 
 import functools
 import os
@@ -10,12 +10,12 @@ from contextlib import suppress
 from typing import NamedTuple, Self
 
 from samewise.core.limits import guarded_parsing
-from samewise.core.outcome import SKIPPED, Outcome
 from samewise.core.program import Args
-from samewise.sandbox.child import Child, Reply
+from samewise.core.trace import SKIPPED, Trace
+from samewise.sandbox.child import Child, Response
 from samewise.sandbox.sandbox import Sandbox
 from samewise.worker.compiling import compile_subject
-from samewise.worker.protocol import Compiled, Job, Limits, Subject, pack, read_outcome
+from samewise.worker.protocol import Compiled, Job, Limits, Subject, pack, read_trace
 
 _IMPORT_ALLOWANCE = 10.0
 _RESTART_COST = 0.002
@@ -30,7 +30,7 @@ class Runner:
         self._subject = subject
         self._child: Child | None = None
         self._fresh = False
-        self._unloadable: Outcome | None = None
+        self._unloadable: Trace | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -38,7 +38,7 @@ class Runner:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def run(self, inputs: Iterable[Args], limits: Limits, seed: int = 0) -> list[Outcome]:
+    def run(self, inputs: Iterable[Args], limits: Limits, seed: int = 0) -> list[Trace]:
         return run_all([Run(self, [pack(args) for args in inputs], limits, seed)])[0]
 
     def close(self) -> None:
@@ -63,26 +63,26 @@ class Runner:
             return compile_subject(self._subject) if self._sandbox.is_on_own_interpreter else None
         return None
 
-    def _finish(self, inputs: Sequence[bytes], limits: Limits, seed: int) -> list[Outcome]:
-        outcomes: list[Outcome] = []
+    def _finish(self, inputs: Sequence[bytes], limits: Limits, seed: int) -> list[Trace]:
+        traces: list[Trace] = []
         kills = 0
-        while len(outcomes) < len(inputs) and not self._unloadable:
-            wanted = len(inputs) - len(outcomes)
+        while len(traces) < len(inputs) and not self._unloadable:
+            wanted = len(inputs) - len(traces)
             reply = self._receive(wanted, limits)
-            # A kill may come from outside, and then is no outcome. One that comes every time is the program's doing.
+            # A kill may come from outside, and then is no trace. One that comes every time is the program's doing.
             kills = kills + 1 if reply.was_killed else 0
             found = self._interpret(reply, limits, may_retry=reply.was_killed and kills % _TRIES != 0)[:wanted]
-            outcomes += found
-            left = limits.total - sum(outcome.cost for outcome in found) - _RESTART_COST
+            traces += found
+            left = limits.total - sum(trace.cost for trace in found) - _RESTART_COST
             if left <= 0 or (limits.halt and found and found[-1].kind == "timeout"):
                 break
             limits = limits._replace(total=left)
-            self._start(inputs[len(outcomes) :], limits, seed + len(outcomes))
+            self._start(inputs[len(traces) :], limits, seed + len(traces))
         if self._child and self._child.crowded:
             self.close()
-        return outcomes + [self._unloadable or SKIPPED] * (len(inputs) - len(outcomes))
+        return traces + [self._unloadable or SKIPPED] * (len(inputs) - len(traces))
 
-    def _receive(self, count: int, limits: Limits) -> Reply:
+    def _receive(self, count: int, limits: Limits) -> Response:
         assert self._child is not None
         # The child's own timer comes first. This one is for a program that disarms it, or is stuck in C.
         each = limits.call * 1.5 + 0.05
@@ -90,29 +90,29 @@ class Runner:
         total = min(limits.total + each, count * each) + count * 0.01
         return self._child.receive(first=first, each=each, total=total)
 
-    def _interpret(self, reply: Reply, limits: Limits, *, may_retry: bool) -> list[Outcome]:
+    def _interpret(self, reply: Response, limits: Limits, *, may_retry: bool) -> list[Trace]:
         lines = reply.lines
         if self._fresh:
             if lines[:1] != [""]:
                 if not may_retry:
-                    self._unloadable = read_outcome(lines[0]) if lines else _last_outcome(reply, limits)
+                    self._unloadable = read_trace(lines[0]) if lines else _last_trace(reply, limits)
                     self.close()
                 return []
             lines = lines[1:]
-        outcomes = [read_outcome(line) for line in lines]
+        traces = [read_trace(line) for line in lines]
         # Status 0 is our own worker making way for a fresh child, having answered for what it ran.
         orderly = reply.ending == "done" or (reply.ending == "died" and reply.status == 0)
-        if may_retry or (orderly and (outcomes or (reply.ending == "died" and not self._fresh))):
-            return outcomes
+        if may_retry or (orderly and (traces or (reply.ending == "died" and not self._fresh))):
+            return traces
         self.close()
-        return [*outcomes, _last_outcome(reply, limits)]
+        return [*traces, _last_trace(reply, limits)]
 
 
-def _last_outcome(reply: Reply, limits: Limits) -> Outcome:
+def _last_trace(reply: Response, limits: Limits) -> Trace:
     if reply.ending == "overstayed":
-        return Outcome("timeout", seconds=limits.call)
+        return Trace("timeout", seconds=limits.call)
     cause = signal.strsignal(-reply.status) if reply.status < 0 else f"status {reply.status}"
-    return Outcome("crash", detail=f"ends the interpreter ({cause})", seconds=_RESTART_COST)
+    return Trace("crash", detail=f"ends the interpreter ({cause})", seconds=_RESTART_COST)
 
 
 class Run(NamedTuple):
@@ -124,11 +124,11 @@ class Run(NamedTuple):
     """For the program's own use of `random`."""
 
 
-def run_all(runs: Sequence[Run]) -> list[list[Outcome]]:
+def run_all(runs: Sequence[Run]) -> list[list[Trace]]:
     """Runs different programs side by side, one for each core."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     started: deque[Run] = deque()
-    results: list[list[Outcome]] = []
+    results: list[list[Trace]] = []
 
     def finish_oldest() -> None:
         runner, *request = started[0]

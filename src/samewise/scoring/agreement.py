@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from samewise.core.observation import FAILED, UNKNOWN, Conduct, Observation
+from samewise.core.observation import FAILED, UNKNOWN, Observation, Summary
 
 _MOST_RIVALS = 40
 """Each program is set beside only the commonest behaviours, which keeps the work linear in programs."""
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class Consensus:
     """One program among the voters. Counts of samples leave out the sample itself."""
 
     support: float
@@ -26,7 +26,7 @@ class Standing:
     """The weight of the inputs on which another sample gives its value."""
 
 
-def standings(observation: Observation, voters: Sequence[bool]) -> list[Standing]:
+def consensus_of(observation: Observation, voters: Sequence[bool]) -> list[Consensus]:
     programs = observation.programs
     votes: Counter[tuple[int, ...]] = Counter()
     for program, is_voter in zip(programs, voters, strict=True):
@@ -39,20 +39,20 @@ def standings(observation: Observation, voters: Sequence[bool]) -> list[Standing
     polls = [_poll(tally, chance) for chance, tally in zip(observation.chances, tallies, strict=True)]
     weights = [poll.weight for poll in polls]
     rivals = [row for row, _ in votes.most_common(_MOST_RIVALS)]
-    known: dict[tuple[tuple[int, ...], bool], Standing] = {}
+    known: dict[tuple[tuple[int, ...], bool], Consensus] = {}
     for program, is_voter in zip(programs, voters, strict=True):
         row = program.labels
         if (row, is_voter) not in known:
             closeness = {rival: _closeness(row, rival, weights) for rival in {*rivals, row}}
             own = closeness[row] * is_voter
-            known[row, is_voter] = Standing(
+            known[row, is_voter] = Consensus(
                 allies=sum(votes[rival] * near for rival, near in closeness.items()) - own,
                 **_by_input(row, polls, is_voter),
             )
     return [known[program.labels, is_voter] for program, is_voter in zip(programs, voters, strict=True)]
 
 
-def agreement(observation: Observation, program: Conduct, standing: Standing) -> float:
+def agreement(observation: Observation, program: Summary, consensus: Consensus) -> float:
     """From 0 to 1. Whole behaviours decide it, and single inputs order the programs that stand alone.
 
     It shrinks with what went unseen: sure inputs that got no answer, and conditions that were not taken both ways.
@@ -60,10 +60,10 @@ def agreement(observation: Observation, program: Conduct, standing: Standing) ->
     if observation.samples < 2 or program.status == "nondeterministic":
         return 0.0
     seen = (1 - 0.5 * math.sqrt(unanswered_share(observation, program))) * (0.6 + 0.4 * program.covered)
-    return min(max(0.9 * standing.allies / (observation.samples - 1) + 0.1 * standing.support, 0.0), 1.0) * seen
+    return min(max(0.9 * consensus.allies / (observation.samples - 1) + 0.1 * consensus.support, 0.0), 1.0) * seen
 
 
-def unanswered_share(observation: Observation, program: Conduct) -> float:
+def unanswered_share(observation: Observation, program: Summary) -> float:
     """Of the surest inputs."""
     surest = max(observation.chances[observation.examples :], default=1.0)
     sure = [label for label, chance in zip(program.labels, observation.chances, strict=True) if chance >= surest]

@@ -7,8 +7,8 @@ import math
 from statistics import median
 from typing import NamedTuple
 
-from samewise.core.observation import Conduct, Observation
-from samewise.scoring.agreement import Standing, standings, unanswered_share
+from samewise.core.observation import Observation, Summary
+from samewise.scoring.agreement import Consensus, consensus_of, unanswered_share
 
 Evidence = dict[str, float]
 
@@ -53,15 +53,15 @@ def gather_evidence(observation: Observation) -> list[Evidence]:
     lines = median(program.lines for program in programs for _ in program.samples)
     length = math.log(max(lines / _SHORT_PROGRAM, 1))
     others = sum(len(program.samples) for program, votes in zip(programs, voters, strict=True) if votes) - 1
-    doubters = standings(observation, [p.example_in_doubt for p in programs]) if _any_doubt(observation) else None
+    doubters = consensus_of(observation, [p.example_in_doubt for p in programs]) if _any_doubt(observation) else None
     evidence = []
-    for number, (program, standing) in enumerate(zip(programs, standings(observation, voters), strict=True)):
+    for number, (program, consensus) in enumerate(zip(programs, consensus_of(observation, voters), strict=True)):
         if program.examples_failed:
             doubt = _share(doubters[number], observation) if doubters and program.example_in_doubt else 0.0
-            evidence.append({"fails_example": 1.0, "example_in_doubt": doubt, "support": standing.support})
+            evidence.append({"fails_example": 1.0, "example_in_doubt": doubt, "support": consensus.support})
         else:
-            own = {**_of_examples(observation, program), **_of_agreement(observation, standing, others)}
-            evidence.append({**own, **_of_conduct(observation, program, slow), "length": length})
+            own = {**_of_examples(observation, program), **_of_agreement(observation, consensus, others)}
+            evidence.append({**own, **_of_behaviour(observation, program, slow), "length": length})
     return evidence
 
 
@@ -70,12 +70,12 @@ def _any_doubt(observation: Observation) -> bool:
     return not (observation.bounded or observation.script) and any(p.example_in_doubt for p in observation.programs)
 
 
-def _share(standing: Standing, observation: Observation) -> float:
+def _share(consensus: Consensus, observation: Observation) -> float:
     """By Laplace's rule, so that two samples out of two count for less than ten out of ten."""
-    return (standing.allies + 1) / (observation.samples + 1)
+    return (consensus.allies + 1) / (observation.samples + 1)
 
 
-def _of_examples(observation: Observation, program: Conduct) -> Evidence:
+def _of_examples(observation: Observation, program: Summary) -> Evidence:
     is_compound = program.returns not in ("int", "float", "bool")
     return {
         "passes_examples": float(program.examples_passed > 0),
@@ -84,16 +84,16 @@ def _of_examples(observation: Observation, program: Conduct) -> Evidence:
     }
 
 
-def _of_agreement(observation: Observation, standing: Standing, others: int) -> Evidence:
+def _of_agreement(observation: Observation, consensus: Consensus, others: int) -> Evidence:
     return {
-        "allies": _share(standing, observation),
-        "support": standing.support,
-        "rivals": max(others - standing.allies, 0) / observation.samples,
-        "outvoted": math.sqrt(standing.outvoted),
+        "allies": _share(consensus, observation),
+        "support": consensus.support,
+        "rivals": max(others - consensus.allies, 0) / observation.samples,
+        "outvoted": math.sqrt(consensus.outvoted),
     }
 
 
-def _of_conduct(observation: Observation, program: Conduct, slow: float) -> Evidence:
+def _of_behaviour(observation: Observation, program: Summary, slow: float) -> Evidence:
     is_slow = program.speed == "slow"
     return {
         "uncovered": 1 - program.covered,

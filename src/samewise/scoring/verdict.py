@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from samewise.core.calibration import Calibration
 from samewise.core.display import show_probability
-from samewise.core.observation import Conduct, Observation
-from samewise.scoring.agreement import Standing, agreement, standings
+from samewise.core.observation import Observation, Summary
+from samewise.scoring.agreement import Consensus, agreement, consensus_of
 from samewise.scoring.confidence import confidence
 from samewise.scoring.evidence import Evidence, gather_evidence
 
@@ -37,13 +37,13 @@ def rate(observation: Observation, calibration: Calibration) -> list[Rating]:
     steady = [program.status != "nondeterministic" for program in observation.programs]
     sizes = Counter(each.cluster for each in observation.programs if each.status == "ok" for _ in each.samples)
     ratings = []
-    pieces = zip(observation.programs, standings(observation, steady), gather_evidence(observation), strict=True)
-    for program, standing, evidence in pieces:
-        most, objection = _objection(observation, program, standing, sizes)
+    pieces = zip(observation.programs, consensus_of(observation, steady), gather_evidence(observation), strict=True)
+    for program, consensus, evidence in pieces:
+        most, objection = _objection(observation, program, consensus, sizes)
         chance = confidence(evidence, calibration)
         if chance > most:
             chance, evidence = most, {}
-        agrees = agreement(observation, program, standing)
+        agrees = agreement(observation, program, consensus)
         shown = {name: round(value, 4) for name, value in evidence.items() if value}
         ratings.append(Rating(round(chance, 5), round(agrees, 5), shown, objection))
     return ratings
@@ -92,7 +92,7 @@ def decide(
 
 
 def _objection(
-    observation: Observation, program: Conduct, standing: Standing, sizes: Counter[int]
+    observation: Observation, program: Summary, consensus: Consensus, sizes: Counter[int]
 ) -> tuple[float, str | None]:
     """The most confidence that it may have, and why. `sizes` counts the sound samples of each cluster."""
     if program.status != "ok":
@@ -100,7 +100,7 @@ def _objection(
         return most, f"The best sample {' '.join((program.detail or '').split())}."
     if observation.samples < 2:
         return _WITHOUT_EVIDENCE, "There is only one sample, so nothing can vouch for it."
-    if not standing.shared:
+    if not consensus.shared:
         return _WITHOUT_EVIDENCE, "No two samples give the same answer on any input."
     if len(program.answers) < 2 and (observation.takes_input or program.returns == "NoneType"):
         return _WITHOUT_EVIDENCE, "The best sample gave one answer to every input, so agreeing with it shows nothing."

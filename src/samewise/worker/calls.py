@@ -14,21 +14,21 @@ from os import _exit
 from pickle import dumps, loads
 from typing import Any, NoReturn
 
-from samewise.core.outcome import Outcome
 from samewise.core.program import Interface
+from samewise.core.trace import Trace
 from samewise.worker import threads, watch
 from samewise.worker.building import build
 from samewise.worker.child import reply
 from samewise.worker.flattening import OpaqueError, encode
 from samewise.worker.loading import Loader, is_deliberate, leetcode_names
-from samewise.worker.protocol import FILE_LIMIT, Compiled, Limits, Subject, write_outcome
+from samewise.worker.protocol import FILE_LIMIT, Compiled, Limits, Subject, write_trace
 from samewise.worker.streams import Streams
 from samewise.worker.timing import OutOfTime, Stopwatch
 
 MAX_VALUE_SIZE = FILE_LIMIT // 4
 _SLOW_MODULE = 0.005
 """A module that takes longer than this to run is kept between calls: it is building tables."""
-_LOADED = Outcome("value", "null")
+_LOADED = Trace("value", "null")
 
 
 class Session:
@@ -37,7 +37,7 @@ class Session:
         self.script = subject.interface.kind == "script"
         self.loader = Loader(subject, compiled)
         self.streams = Streams()
-        self.stopwatch = Stopwatch(lambda: self._leave(Outcome("timeout")), threaded="Thread" in subject.source)
+        self.stopwatch = Stopwatch(lambda: self._leave(Trace("timeout")), threaded="Thread" in subject.source)
         self.uses_decimals = bool(subject.project) or "decimal" in subject.source or "decimal" in subject.preamble
         self.reload = False
         self.calls = 0
@@ -47,7 +47,7 @@ class Session:
         watch.start(script=self.script)
         self.loaded = self._guard(self._load, limits.load)
 
-    def run(self, packed: bytes, limit: float) -> Outcome:
+    def run(self, packed: bytes, limit: float) -> Trace:
         if self.loaded.kind != "value":
             return self.loaded._replace(kind="crash") if self.loaded.kind == "raises" else self.loaded
         if self.uses_decimals:
@@ -68,23 +68,23 @@ class Session:
         args = loads(packed)
         return self._guard(lambda: self._call(args, packed), limit)
 
-    def _load(self) -> Outcome:
+    def _load(self) -> Trace:
         self.loader.prepare()
         return _LOADED if self.script else self._run_module()
 
-    def _run_module(self) -> Outcome:
+    def _run_module(self) -> Trace:
         self.names = self.loader.new_module()
         self.loader.execute(self.names)
         return _LOADED
 
-    def _call(self, args: Any, packed: bytes) -> Outcome:
+    def _call(self, args: Any, packed: bytes) -> Trace:
         built = b"Record" in packed
         if built:
             try:
                 args = build(args, self.names)
             except (ValueError, TypeError, AssertionError) as refusal:
                 # The class's own checks turned it down, so this is no input at all.
-                return Outcome("skipped", detail=type(refusal).__name__)
+                return Trace("skipped", detail=type(refusal).__name__)
         value = self.loader.call(self.names, args)
         text = encode(value)
         effects = ""
@@ -95,9 +95,9 @@ class Session:
                 effects = after
             elif value is None and self.streams.size():
                 effects = encode(self.streams.printed())
-        return Outcome("value", text, effects)
+        return Trace("value", text, effects)
 
-    def _run_script(self) -> Outcome:
+    def _run_script(self) -> Trace:
         """Runs and ends the script as the interpreter would: threads, exit handlers, and then buffers."""
         atexit._clear()
         threads.watch()
@@ -111,30 +111,30 @@ class Session:
         atexit._run_exitfuncs()
         self.streams.flush()
         names.clear()
-        return self._printed() if self.streams.size() <= MAX_VALUE_SIZE else Outcome("flood")
+        return self._printed() if self.streams.size() <= MAX_VALUE_SIZE else Trace("flood")
 
-    def _printed(self) -> Outcome:
-        return Outcome("value", encode(self.streams.printed()))
+    def _printed(self) -> Trace:
+        return Trace("value", encode(self.streams.printed()))
 
-    def _guard(self, work: Callable[[], Outcome], limit: float) -> Outcome:
+    def _guard(self, work: Callable[[], Trace], limit: float) -> Trace:
         stopwatch = self.stopwatch
         watch.attempts.clear()
         try:
             try:
                 stopwatch.start(limit)
-                outcome = work()
+                trace = work()
             finally:
                 seconds = stopwatch.stop()
         except BaseException as error:
-            outcome = _failure(error)
+            trace = _failure(error)
             seconds = stopwatch.stop()
         if watch.attempts:
-            outcome = Outcome("blocked", detail=watch.attempts[0])
+            trace = Trace("blocked", detail=watch.attempts[0])
         elif stopwatch.expired:
-            outcome, seconds = Outcome("timeout"), limit
-        elif len(outcome.text) + len(outcome.effects) > MAX_VALUE_SIZE:
-            outcome = Outcome("flood")
-        return Outcome(*outcome[:4], seconds, self._covered())
+            trace, seconds = Trace("timeout"), limit
+        elif len(trace.text) + len(trace.effects) > MAX_VALUE_SIZE:
+            trace = Trace("flood")
+        return Trace(*trace[:4], seconds, self._covered())
 
     def _covered(self) -> int:
         return self.loader.coverage.collect() if self.subject.coverage else 0
@@ -143,29 +143,29 @@ class Session:
         """`os._exit`: what a script has written so far is its answer, and what it has only buffered is lost."""
         if self.script and status == 0 and not watch.attempts and not self.stopwatch.expired:
             self._leave(self._printed())
-        self._leave(Outcome("crash", detail=f"exits with status {status}"))
+        self._leave(Trace("crash", detail=f"exits with status {status}"))
 
-    def _leave(self, outcome: Outcome) -> NoReturn:
-        reply(write_outcome(outcome._replace(seconds=self.stopwatch.stop(), covered=self._covered())))
+    def _leave(self, trace: Trace) -> NoReturn:
+        reply(write_trace(trace._replace(seconds=self.stopwatch.stop(), covered=self._covered())))
         _exit(0)
 
 
-def _failure(error: BaseException) -> Outcome:
+def _failure(error: BaseException) -> Trace:
     if isinstance(error, OutOfTime):
-        return Outcome("timeout")
+        return Trace("timeout")
     if isinstance(error, MemoryError):
-        return Outcome("memory")
+        return Trace("memory")
     if isinstance(error, OpaqueError):
-        return Outcome("opaque", detail=str(error))
+        return Trace("opaque", detail=str(error))
     name = "".join(filter(str.isprintable, type(error).__name__[:80]))
     # Only plain arguments are shown, since `str(error)` could run the program's code outside its time limit.
     detail = " ".join(part[:200] for part in error.args[:3] if type(part) is str)
     if isinstance(error, OSError) and not is_deliberate(error):
         if error.errno == errno.EFBIG:
-            return Outcome("flood")
+            return Trace("flood")
         if isinstance(error, PermissionError):
-            return Outcome("blocked", detail=detail)
-    return Outcome("raises" if is_deliberate(error) else "crash", name, detail=detail)
+            return Trace("blocked", detail=detail)
+    return Trace("raises" if is_deliberate(error) else "crash", name, detail=detail)
 
 
 _session: Session | None = None
@@ -181,14 +181,14 @@ def serve(program: tuple[Subject, Compiled | None] | None, inputs: list[bytes], 
     random.seed(seed)
     spent = written = 0.0
     for packed in inputs:
-        outcome = _session.run(packed, limits.call)
-        line = write_outcome(outcome)
+        trace = _session.run(packed, limits.call)
+        line = write_trace(trace)
         reply(line)
-        if threads.are_left() or outcome.kind == "memory":
+        if threads.are_left() or trace.kind == "memory":
             _exit(0)  # What is left over would disturb the next call.
-        spent += outcome.cost
+        spent += trace.cost
         written += len(line)
-        if spent >= limits.total or written > FILE_LIMIT / 2 or (limits.halt and outcome.kind == "timeout"):
+        if spent >= limits.total or written > FILE_LIMIT / 2 or (limits.halt and trace.kind == "timeout"):
             return
 
 
@@ -203,4 +203,4 @@ def warm_up() -> None:
         loads(dumps(loader.subject))
         names = loader.new_module()
         loader.execute(names)
-        write_outcome(Outcome("value", encode(loader.call(names, (1,)))))
+        write_trace(Trace("value", encode(loader.call(names, (1,)))))

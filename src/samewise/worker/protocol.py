@@ -12,8 +12,8 @@ import struct
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, get_args
 
-from samewise.core.outcome import Outcome, OutcomeKind
 from samewise.core.program import Args, Interface
+from samewise.core.trace import Trace, TraceKind
 
 MEMORY_LIMIT = 2 << 30
 FILE_LIMIT = 64 << 20
@@ -27,8 +27,8 @@ CONFINED = b"C"
 """Sent before any untrusted code runs. A child that ends without it shows a fault of ours, not of the program."""
 DONE = b"D"
 
-_KINDS = frozenset(get_args(OutcomeKind))
-_GARBLED = Outcome("crash", detail="sent back something that is not an outcome")
+_KINDS = frozenset(get_args(TraceKind))
+_GARBLED = Trace("crash", detail="sent back something that is not a trace")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -73,7 +73,7 @@ class Limits(NamedTuple):
 
     call: float
     total: float = math.inf
-    """Once the outcomes have cost this, the inputs that remain are skipped."""
+    """Once the traces have cost this, the inputs that remain are skipped."""
     load: float = 2.0
     """For the top level of a module that defines a function."""
     halt: bool = False
@@ -96,17 +96,17 @@ def pack(args: Args) -> bytes:
     return buffer.getvalue()
 
 
-def write_outcome(outcome: Outcome) -> str:
-    kind, text, effects, detail, seconds, covered = outcome
+def write_trace(trace: Trace) -> str:
+    kind, text, effects, detail, seconds, covered = trace
     return f"{kind}\t{text}\t{effects}\t{json.dumps(detail) if detail else ''}\t{seconds:.6f}\t{covered:x}"
 
 
-def read_outcome(line: str) -> Outcome:
+def read_trace(line: str) -> Trace:
     try:
         kind, text, effects, detail, seconds, covered = line.split("\t")
         if kind not in _KINDS or not 0 <= float(seconds) < 1e6 or detail[:1] not in '"':
             return _GARBLED
         message = json.loads(detail)[:300] if detail else ""
-        return Outcome(kind, text, effects, message, float(seconds), abs(int(covered[:4096], 16)))  # type: ignore[arg-type]
+        return Trace(kind, text, effects, message, float(seconds), abs(int(covered[:4096], 16)))  # type: ignore[arg-type]
     except ValueError:
         return _GARBLED

@@ -17,7 +17,7 @@ from samewise.core.domain import Choice, Collection, Either, Integer, Mapping, R
 from samewise.worker.child import reply
 from samewise.worker.flattening import encode
 from samewise.worker.loading import Loader
-from samewise.worker.puzzle import PROVED, Puzzle
+from samewise.worker.solver_query import PROVED, SolverQuery
 from samewise.worker.streams import Streams
 
 _MOST_FINDS = 3
@@ -26,7 +26,7 @@ _KINDS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "frozenset":
 
 
 class _Search:
-    def __init__(self, puzzle: Puzzle) -> None:
+    def __init__(self, puzzle: SolverQuery) -> None:
         self.puzzle = puzzle
         self.loaders = [Loader(subject) for subject in puzzle.subjects]
         for loader in self.loaders:
@@ -158,7 +158,7 @@ def _type_of(shape: Shape) -> Any:
     return object
 
 
-def serve(puzzle: Puzzle) -> None:
+def serve(puzzle: SolverQuery) -> None:
     Streams()
     search, root = _Search(puzzle), RootNode()
 

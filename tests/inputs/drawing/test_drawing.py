@@ -31,7 +31,7 @@ from samewise.inputs.large import PATTERNS, large
 from samewise.inputs.membership import contains
 from samewise.inputs.mutation import mutate
 from samewise.inputs.pool import Pool
-from samewise.inputs.simpler import complexity, simpler
+from samewise.inputs.shrinking import complexity, simpler
 
 POOL = Pool.gather("", ["if x == 60: return 'done'"], [Example(("Hello, big world",))])
 N = Integer("n", "n")

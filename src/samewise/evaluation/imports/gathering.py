@@ -11,7 +11,7 @@ from samewise.batch.problems import decode_line, read_lines
 from samewise.core.errors import InputError
 from samewise.core.files import write_whole
 from samewise.core.records import Record
-from samewise.evaluation.imports.layouts import SAMPLE_FIELDS, Entry, fields_of
+from samewise.evaluation.imports.layouts import SAMPLE_FIELDS, TaskSamples, fields_of
 from samewise.evaluation.imports.statements import Statements, task_key
 
 _OPENS_A_DOCUMENT = re.compile(r'\[\s*(?:[\[{]|$)|\{$|\{\s*"(?:date|hash|eval)"\s*:\s*["{]')
@@ -43,7 +43,7 @@ def is_foreign(path: Path) -> bool:
     return bool(_OPENS_A_DOCUMENT.match(first.text))
 
 
-def gather(entries: Sequence[Entry], statements: Statements | None = None) -> Gathered:
+def gather(entries: Sequence[TaskSamples], statements: Statements | None = None) -> Gathered:
     """What the file itself says of a task overrules its statement."""
     problems: dict[object, Record] = {}
     for number, entry in enumerate(entries):

@@ -19,7 +19,7 @@ SAMPLE_FIELDS = ("completion", "solution", "code_list", "output_list", "custom_i
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class TaskSamples:
     """Some samples for one task."""
 
     task_id: str | int | None
@@ -34,7 +34,7 @@ class Entry:
     """Why a request gave no samples."""
 
 
-def read_entries(path: Path) -> Iterator[Entry]:
+def read_entries(path: Path) -> Iterator[TaskSamples]:
     if path.is_dir():
         yield from _folder(path)
         return
@@ -65,12 +65,12 @@ class _Sample(msgspec.Struct):
     prompt: str | None = None
     entry_point: str | None = None
 
-    def entry(self) -> Entry:
+    def entry(self) -> TaskSamples:
         # EvalPlus leaves out the second status when it is asked to run only the base tests.
         passed = self.base_status == "pass" and self.plus_status in ("pass", None) if self.base_status else self.passed
         code = self.solution if self.solution is not None else self.completion or ""
         sample = _given(code=code, passed=passed, logprob=self.logprob, n_tokens=self.n_tokens, model=self.model)
-        return Entry(self.task_id, [sample], about=_given(prompt=self.prompt, entry_point=self.entry_point))
+        return TaskSamples(self.task_id, [sample], about=_given(prompt=self.prompt, entry_point=self.entry_point))
 
 
 class _Generations(msgspec.Struct):
@@ -84,7 +84,7 @@ class _Generations(msgspec.Struct):
     output_list: list[str | None] | None = None
     graded_list: list[bool] | None = None
 
-    def entry(self) -> Entry:
+    def entry(self) -> TaskSamples:
         codes = self.code_list or self.output_list or []
         if self.graded_list and len(self.graded_list) != len(codes):
             raise ValueError(f"it has {len(codes)} programs, and {len(self.graded_list)} grades in graded_list")
@@ -94,7 +94,7 @@ class _Generations(msgspec.Struct):
         if self.question_content:
             task = LiveCodeBench(str(self.question_id), self.question_content, "", starter_code=self.starter_code or "")
             about |= fields_of(task.task().problem)
-        return Entry(self.question_id, samples, about=about)
+        return TaskSamples(self.question_id, samples, about=about)
 
 
 class _OutputPart(msgspec.Struct):
@@ -119,18 +119,18 @@ class _BatchLine(msgspec.Struct):
     response: _Response | None = None
     error: Any = None
 
-    def entry(self) -> Entry:
+    def entry(self) -> TaskSamples:
         body = (self.response and self.response.body) or {}
         error = self.error or body.get("error")
         if error or not self.response or self.response.status_code != 200:
             cause = error.get("message") if isinstance(error, dict) else error
-            return Entry(self.custom_id, [], "request", failure=f"{self.custom_id}: {cause or 'no reply'}")
+            return TaskSamples(self.custom_id, [], "request", failure=f"{self.custom_id}: {cause or 'no reply'}")
         samples = []
         for text, logprobs in _replies(body):
             each = real_logprobs(logprobs)
             likelihood = {"logprob": sum(each), "n_tokens": len(each)} if each else {}
             samples.append(_given(code=text, model=body.get("model"), **likelihood))
-        return Entry(self.custom_id, samples, "request")
+        return TaskSamples(self.custom_id, samples, "request")
 
 
 def _replies(body: Record) -> list[tuple[str, Logprobs]]:
@@ -142,14 +142,14 @@ def _replies(body: Record) -> list[tuple[str, Logprobs]]:
     return [("".join(part.text for part in parts), Logprobs(tokens))]
 
 
-def _entries(item: Record | list[str], position: int) -> Iterator[Entry]:
+def _entries(item: Record | list[str], position: int) -> Iterator[TaskSamples]:
     match item:
         case list():
-            yield Entry(position, [{"code": code} for code in item], "position")
+            yield TaskSamples(position, [{"code": code} for code in item], "position")
         case {"samples": list(samples)}:
             about = {name: value for name, value in item.items() if name != "samples"}
             task_id = msgspec.convert(item.get("task_id", item.get("question_id")), str | int | None)
-            yield Entry(task_id, msgspec.convert(samples, list[Record]), about=about, is_whole=True)
+            yield TaskSamples(task_id, msgspec.convert(samples, list[Record]), about=about, is_whole=True)
         case {"custom_id": _, "body": _}:
             raise ValueError("it is a request of a batch; give the batch's output, and this file as --problems")
         case {"custom_id": _}:
@@ -167,14 +167,14 @@ def _entries(item: Record | list[str], position: int) -> Iterator[Entry]:
             raise ValueError(f"it holds no samples: it has none of the fields samples, {', '.join(SAMPLE_FIELDS)}")
 
 
-def _folder(path: Path) -> Iterator[Entry]:
+def _folder(path: Path) -> Iterator[TaskSamples]:
     """EvalPlus's other layout: `HumanEval_0/0.py`."""
     files = sorted(path.glob("*/*.py"), key=lambda file: [(len(name), name) for name in file.parts])
     if not files:
         raise InputError(f"{path} is a folder with no samples in it; give a file with one problem on each line")
     for file in files:
         try:
-            yield Entry(file.parent.name.replace("_", "/"), [{"code": file.read_text(encoding="utf-8-sig")}])
+            yield TaskSamples(file.parent.name.replace("_", "/"), [{"code": file.read_text(encoding="utf-8-sig")}])
         except UnicodeError:
             raise InputError(f"{file} is not UTF-8 text; save it as UTF-8") from None
 

@@ -10,7 +10,7 @@ from samewise.core.errors import InputError
 from samewise.core.problem import Problem
 from samewise.core.records import Record, read_records
 from samewise.evaluation.benchmarks import is_task, task_from
-from samewise.evaluation.imports.layouts import Entry
+from samewise.evaluation.imports.layouts import TaskSamples
 
 _LONGEST_NAME = 200
 
@@ -30,7 +30,7 @@ class Statements:
                 raise InputError(f"two different statements have the id {name}")
         self._in_order = list(self._by_key.values())
 
-    def find(self, entry: Entry, entries: int) -> Problem | None:
+    def find(self, entry: TaskSamples, entries: int) -> Problem | None:
         if entry.named_by == "position":
             return self._by_position(entry, entries)
         name = task_key(entry.task_id)
@@ -39,7 +39,7 @@ class Statements:
         names = [name, *(name[:end] for end in reversed(ends) if entry.named_by == "request")]
         return next((self._by_key[each] for each in names if each in self._by_key), None)
 
-    def _by_position(self, entry: Entry, entries: int) -> Problem | None:
+    def _by_position(self, entry: TaskSamples, entries: int) -> Problem | None:
         """The harness may have run a part of the benchmark, so the prompt that a generation repeats counts first."""
         position, code = int(entry.task_id or 0), entry.samples[0]["code"] if entry.samples else ""
         own = self._in_order[position : position + 1]

@@ -23,7 +23,7 @@ from samewise.inputs.shapes import counts, in_order, names_used, parts, per_doma
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class DrawingPlan:
     steps: tuple[tuple[str, Maker, tuple[str, ...]], ...]
     """Each variable, its maker, and the relations that can be checked once it is made."""
     is_exact: bool
@@ -42,7 +42,7 @@ class Plan:
 
 
 @per_domain
-def plan_for(domain: Domain) -> Plan:
+def plan_for(domain: Domain) -> DrawingPlan:
     steps, made, waiting = [], set(), list(domain.relations)
     is_exact = True
     for variable in in_order(domain):
@@ -53,7 +53,7 @@ def plan_for(domain: Domain) -> Plan:
         pins = [pin for relation in ready if (pin := _pin(relation, variable.name))]
         steps.append((variable.name, _pinned(make, pins) if pins else make, ready))
         is_exact &= not pins and all(map(_is_exact, parts(variable.shape)))
-    return Plan(tuple(steps), is_exact)
+    return DrawingPlan(tuple(steps), is_exact)
 
 
 def _pin(relation: str, name: str) -> tuple[Evaluator, Evaluator] | None:

@@ -1,1 +1,0 @@
-"""Running programs on shared inputs, and grouping them by what they do."""

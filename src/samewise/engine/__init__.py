@@ -1,0 +1,1 @@
+"""Runs programs on shared scenarios, and groups them by their traces."""

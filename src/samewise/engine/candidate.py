@@ -1,0 +1,83 @@
+"""One distinct program, and what has been learned about running it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from samewise.core.observation import Speed
+from samewise.core.program import Program
+from samewise.core.trace import Trace, share_covered
+from samewise.engine.effort import Budget
+from samewise.sandbox.child import MOST_LIVING
+from samewise.sandbox.runner import Runner
+from samewise.worker.protocol import Limits, Subject
+
+WAVE = MOST_LIVING - 8
+"""How many programs are run together, leaving room for the oracle's children and the solver's."""
+_TABLE_SIZE = re.compile(r"\b(?:10 ?\*\* ?[67]|\de[67]|\d_?000_?0\d\d|\d\d_?000_?0\d\d|1 ?<< ?2[0-4])\b")
+_TABLE_PATIENCE = 5
+_SLOW_CALLS = 4
+"""A program that is slow to start still gets this many inputs."""
+
+
+@dataclass(eq=False)
+class Candidate:
+    program: Program
+    samples: list[int]
+    subject: Subject
+    runner: Runner
+    traces: list[Trace] = field(default_factory=list)
+    marks: list[str] = field(default_factory=list)
+    """For each example: passed, failed, unsettled or skipped."""
+    spent: float = 0.0
+    startup: float = 0.0
+    """The least time in which it has answered an example: some programs build large tables before they read a thing."""
+    hangs: bool = False
+    """It went over a limit on a small input, even when given ample time."""
+    erratic: bool = False
+    speed: Speed = "unknown"
+    hopelessly_slow: bool = False
+    speed_detail: str | None = None
+    timeouts: dict[Hashable, list[Any]] = field(default_factory=lambda: defaultdict(list))
+    """For each kind of input, the complexities at which it ran out of time."""
+
+    @property
+    def coverage(self) -> float:
+        return share_covered(self.traces)
+
+    def limits(self, budget: Budget) -> Limits:
+        allowance = max(budget.program, _SLOW_CALLS * self.startup)
+        call = max(budget.call, 3 * self.startup)
+        return self.patient_limits(budget)._replace(call=call, total=allowance - self.spent)
+
+    def patient_limits(self, budget: Budget) -> Limits:
+        seconds = budget.patient_call * self.patience
+        return Limits(call=seconds, load=2 * seconds, halt=True)
+
+    @cached_property
+    def patience(self) -> float:
+        """Waiting on endless loops is costly, so only a program that may be filling a large table gets longer."""
+        return _TABLE_PATIENCE if _TABLE_SIZE.search(self.program.source) else 1
+
+
+def distinct_programs(programs: Sequence[Program]) -> list[tuple[Program, list[int]]]:
+    """Each distinct program that can run, with the samples that hold it."""
+    distinct: dict[str, tuple[Program, list[int]]] = {}
+    for index, program in enumerate(programs):
+        if program.flaw is None:
+            distinct.setdefault(program.fingerprint, (program, []))[1].append(index)
+    return list(distinct.values())
+
+
+def in_waves(candidates: Sequence[Candidate]) -> Iterator[Sequence[Candidate]]:
+    """Groups of about one size. Before each, children are ended unless there is room for each to have a second."""
+    count = -(-len(candidates) // WAVE)
+    earlier = candidates if 2 * len(candidates) > WAVE else ()
+    for number in range(count):
+        for each in earlier:
+            each.runner.close()
+        earlier = candidates[number * len(candidates) // count : (number + 1) * len(candidates) // count]
+        yield earlier

@@ -1,0 +1,98 @@
+"""The pipeline of `diff`: from two programs to a difference, a proof, or neither."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from samewise.core.display import show_trace
+from samewise.core.domain import Collection, Mapping, Text
+from samewise.core.errors import InputError
+from samewise.core.problem import Problem
+from samewise.core.program import Interface, Program
+from samewise.core.result import DiffResult
+from samewise.core.settings import Settings
+from samewise.engine.examples import run_examples
+from samewise.engine.exploring import explore
+from samewise.engine.investigation import Investigation, investigate
+from samewise.engine.reach import Reach, reach_of_changes
+from samewise.engine.results import differences
+from samewise.engine.size import probe_size
+from samewise.engine.symbolic import compare_symbolically
+from samewise.engine.witnesses import find_witnesses
+from samewise.inputs.shapes import parts
+from samewise.programs import extract
+from samewise.sandbox.sandbox import shared_sandbox
+
+_ORDINALS = ("first", "second")
+
+
+def compare_pair(problem: Problem, settings: Settings) -> DiffResult:
+    """`diff`, for a problem of two samples that is already put together."""
+    shared_sandbox(settings).warm()
+    interface, programs = extract(problem)
+    for ordinal, program in zip(_ORDINALS, programs, strict=True):
+        if program.flaw:
+            raise InputError(f"the {ordinal} program cannot be run: {program.flaw}")
+    assert interface is not None
+    return compare_programs(problem, settings, interface, programs)
+
+
+def compare_programs(
+    problem: Problem, settings: Settings, interface: Interface, programs: Sequence[Program]
+) -> DiffResult:
+    """`diff`, for two programs that need no extracting."""
+    pair = [(program, [number]) for number, program in enumerate(programs)]
+    with investigate(shared_sandbox(settings), problem, settings, interface, pair, exact=True) as investigation:
+        table = investigation.table
+        run_examples(investigation)
+        explore(investigation)
+        _require_steady(investigation)
+        witnesses, proved = find_witnesses(table, [0, 1]), False
+        if not witnesses:
+            _require_comparable(investigation)
+            probe_size(investigation)
+            proved = compare_symbolically(investigation, table.candidates, _patience(investigation))
+            witnesses = find_witnesses(table, [0, 1])
+        reach = Reach((), ()) if witnesses or proved else reach_of_changes(investigation)
+    result: Literal["differs", "proved", "no_difference_found"]
+    result = "differs" if witnesses else "proved" if proved else "no_difference_found"
+    return DiffResult(
+        result=result,
+        differences=differences(interface, witnesses),
+        inputs_tried=len(table.cases),
+        inputs_compared=_compared(investigation),
+        domain=investigation.assumptions(),
+        bounds=investigation.assumptions() if result == "proved" else (),
+        changed=reach.changed,
+        unreached=reach.unreached,
+    )
+
+
+def _patience(investigation: Investigation) -> int:
+    """Paths through text or lists of any length never run out, and on text the solver is slow as well."""
+    table = investigation.table
+    shapes = [part for variable in table.domain.variables for part in parts(variable.shape)]
+    is_endless = any(isinstance(shape, Text | Collection | Mapping) and shape.length.high is None for shape in shapes)
+    if not is_endless or investigation.problem.requires:
+        return 6
+    return 3 if any(each.coverage < 1 for each in table.candidates) else 1
+
+
+def _compared(investigation: Investigation) -> int:
+    first, second = investigation.table.candidates
+    return sum(one.answered and other.answered for one, other in zip(first.traces, second.traces, strict=True))
+
+
+def _require_steady(investigation: Investigation) -> None:
+    for ordinal, each in zip(_ORDINALS, investigation.table.candidates, strict=True):
+        if each.erratic:
+            raise InputError(f"the {ordinal} program gives different answers to one input, so it cannot be compared")
+
+
+def _require_comparable(investigation: Investigation) -> None:
+    if not investigation.table.cases:
+        raise InputError("no input was found that is allowed; give one as an example, or loosen the precondition")
+    if not _compared(investigation):
+        trace = next(o for each in investigation.table.candidates for o in each.traces if not o.answered)
+        what = show_trace(investigation.spec.interface, trace)
+        cause = f"{what} ({trace.detail})" if trace.kind == "crash" and trace.text and trace.detail else what
+        raise InputError(f"no input was found that both programs answer: one {cause}; give an example of a call")

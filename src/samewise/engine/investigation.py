@@ -1,0 +1,91 @@
+"""What the stages of the search share: the task as it was read, the programs, and their outcomes so far."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from random import Random
+
+from samewise.core.display import shorten
+from samewise.core.problem import Problem
+from samewise.core.program import Interface, Program
+from samewise.core.settings import Settings
+from samewise.engine.candidate import Candidate
+from samewise.engine.effort import BUDGETS
+from samewise.engine.hints import resolve_types
+from samewise.engine.oracle import Oracle
+from samewise.engine.specification import Specification, read_specification
+from samewise.engine.table import Table
+from samewise.engine.trials import choose_domain
+from samewise.inputs.description import describe
+from samewise.inputs.prior import read_prior
+from samewise.sandbox.environment import snapshot
+from samewise.sandbox.runner import Runner
+from samewise.sandbox.sandbox import Sandbox
+from samewise.worker.protocol import Subject
+
+_LONGEST_PATIENCE = 60.0
+
+
+@dataclass(frozen=True)
+class Investigation:
+    sandbox: Sandbox
+    problem: Problem
+    settings: Settings
+    spec: Specification
+    table: Table
+    exact: bool
+    """The question is whether programs differ, not whether they are right, so examples rule none out."""
+
+    def is_viable(self, each: Candidate) -> bool:
+        """Whether it may yet be right, and so is worth waiting for, and worth the costlier stages."""
+        return not each.erratic and (self.exact or "failed" not in each.marks)
+
+    def viable(self, part: Table | None = None) -> list[Candidate]:
+        return list(filter(self.is_viable, (part or self.table).candidates))
+
+    def assumptions(self) -> tuple[str, ...]:
+        requires = [f"requires {self.problem.requires}"] if self.problem.requires else []
+        parameters = zip(self.spec.interface.parameters, self.spec.forms, strict=False)
+        built = [
+            f"{each.name} is built from that, as {shorten(each.annotation or '')}"
+            for each, form in parameters
+            if form.build
+        ]
+        return (*describe(self.table.domain), *built, *requires)
+
+
+@contextmanager
+def investigate(
+    sandbox: Sandbox,
+    problem: Problem,
+    settings: Settings,
+    interface: Interface,
+    programs: Sequence[tuple[Program, list[int]]],
+    *,
+    exact: bool = False,
+) -> Iterator[Investigation]:
+    """Reads the task and its domain. `exact`: changes to arguments always count, as they do for a caller."""
+    budget = BUDGETS[settings.effort]
+    if interface.kind == "class":  # Coverage says little about which states have been seen.
+        budget = replace(budget, patience=budget.most_rounds)
+    if settings.time_limit:
+        budget = replace(budget, patient_call=min(max(settings.time_limit, budget.patient_call), _LONGEST_PATIENCE))
+    project = settings.project and snapshot(settings.project)
+    common = Subject(
+        source="", interface=interface, preamble=problem.preamble, coverage="conditions", always_effects=exact
+    )
+    subjects = [
+        replace(common, source=each.source, module=each.module, project=each.project or project) for each, _ in programs
+    ]
+    spec = read_specification(
+        problem, resolve_types(sandbox, interface, subjects), [program for program, _ in programs]
+    )
+    with ExitStack() as stack:
+        candidates = [
+            Candidate(program, samples, subject, stack.enter_context(Runner(sandbox, subject)))
+            for (program, samples), subject in zip(programs, subjects, strict=True)
+        ]
+        oracle = Oracle(sandbox, problem, spec, subjects[0], stack)
+        domain = choose_domain(spec, candidates, oracle, budget, Random(settings.seed))
+        table = Table(candidates, oracle, read_prior(domain, spec.shown, spec.prompt), budget)
+        yield Investigation(sandbox, problem, settings, spec, table, exact)

@@ -1,0 +1,46 @@
+"""When programs agree and that is not enough: the inputs whose right answers would tell the most."""
+
+from samewise.core.display import MAX_SHOWN, show_input, show_trace, show_value
+from samewise.core.encoding import decode
+from samewise.core.result import Question
+from samewise.engine.candidate import Candidate
+from samewise.engine.specification import Specification
+from samewise.engine.table import Table
+
+_QUESTIONS = 2
+_READABLE = 120
+_TELLING_SIZE = 6
+
+
+def find_questions(table: Table, spec: Specification, chosen: Candidate) -> tuple[Question, ...]:
+    """Surely legal, short enough to check by eye, through many of the program's branches, and with unlike answers."""
+    places = [
+        place
+        for place in range(len(spec.examples), len(table.cases))
+        if (trace := chosen.traces[place]).kind == "value"
+        and not trace.effects
+        and len(trace.text) < _READABLE
+        and len(table.cases[place].packed) < MAX_SHOWN
+    ]
+    questions: list[Question] = []
+    covered = 0
+
+    def worth(place: int) -> tuple[object, ...]:
+        case, trace = table.cases[place], chosen.traces[place]
+        size, weight, spelling = case.complexity
+        # An answer that echoes the input, or is empty, would be the same under most readings of the task.
+        value = decode(trace.text)
+        is_bland = value in case.args or (not value and value is not False)
+        distance = abs(size - _TELLING_SIZE) + abs(min(weight, 1e6) - 3 * _TELLING_SIZE) / _TELLING_SIZE
+        return is_bland, distance > 12, -(trace.covered & ~covered).bit_count(), distance, spelling
+
+    while places and len(questions) < _QUESTIONS:
+        surest = max(table.cases[place].chance for place in places)
+        place = min((place for place in places if table.cases[place].chance == surest), key=worth)
+        trace = chosen.traces[place]
+        covered |= trace.covered
+        places = [other for other in places if chosen.traces[other].text != trace.text]
+        call, value = show_input(spec.interface, table.cases[place].args), show_value(decode(trace.text))
+        example = f"{call!r} => {value}" if spec.interface.kind == "script" else f"{call} == {value}"
+        questions.append(Question(input=call, output=show_trace(spec.interface, trace), example=example))
+    return tuple(questions)

@@ -1,0 +1,123 @@
+"""Second looks: is a program that ran out of time hanging or only slow, and does it give the same answer twice?"""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from samewise.core.trace import OVER_A_LIMIT, Trace
+from samewise.engine.candidate import Candidate
+from samewise.engine.table import Case, Table
+from samewise.inputs.shrinking import simpler
+from samewise.sandbox.runner import Run, run_all
+from samewise.worker.protocol import Limits
+
+_SHRINK_STEPS, _SHRINK_WIDTH = 4, 30
+_SMALL_SIZE, _SMALL_WEIGHT = 60, 2000
+_REPEATS = 8
+_CHANCE_OR_CLOCK = re.compile(r"rand|choice|shuffle|sample|uniform|gauss|secrets|uuid|time|today|now\(|\bid\(|getpid")
+
+
+def measure_startup(table: Table) -> None:
+    """A program that has answered nothing may just need longer for every call."""
+    places = {
+        each: min(timed_out, key=lambda place: _order(table.cases[place]))
+        for each in table.candidates
+        if not each.hangs and (timed_out := _timed_out(each)) and not any(o.answered for o in each.traces)
+    }
+    runs = [_patient_run(table, each, table.cases[place]) for each, place in places.items()]
+    for (each, place), [trace] in zip(places.items(), run_all(runs), strict=True):
+        each.traces[place], each.hangs = trace, trace.exhausted
+        if not each.hangs:
+            each.startup, each.spent = trace.seconds, 0.0
+            each.timeouts.clear()
+    for place in set(places.values()):
+        table.relabel(place)
+
+
+def settle_timeouts(table: Table, candidates: Sequence[Candidate]) -> None:
+    """A timeout counts against a program only if it hangs on the simplest such input even when given ample time."""
+    runs = {}
+    for each in candidates:
+        answered_by_others = [p for p in _timed_out(each) if max(table.cases[p].labels) >= 0]
+        fair = [table.cases[place] for place in answered_by_others if _is_fair(table, each, place)]
+        if fair and not each.hangs and (table.budget.doubts_slowness or not _slows_down(table, each)):
+            case = _simplest_timeout(table, each, min(fair, key=_order))
+            # On a doubtful input, less is at stake.
+            runs[each] = _patient_run(table, each, case, max(case.chance, 0.2))
+    for each, [trace] in zip(runs, run_all(list(runs.values())), strict=True):
+        each.hangs = trace.exhausted
+    for place in {place for each in candidates if each.hangs for place in _timed_out(each)}:
+        table.relabel(place)
+
+
+def find_erratic(table: Table) -> None:
+    """Runs programs again with other random numbers: on a few inputs, or on all if they mention chance or the clock."""
+    chosen = []
+    for each in table.candidates:
+        answered = [place for place, trace in enumerate(each.traces) if trace.answered]
+        suspect = _CHANCE_OR_CLOCK.search(each.program.source)
+        if suspect:
+            chosen.append(answered * -(-_REPEATS * 3 // (len(answered) or 1)))
+        else:
+            quick = [place for place in answered if each.traces[place].cost < table.budget.call / 10]
+            chosen.append(quick[-_REPEATS:] or answered[-1:])
+    runs = [
+        Run(each.runner, [table.cases[p].packed for p in places], _afresh(each, table), seed=-1 - number)
+        for number, (each, places) in enumerate(zip(table.candidates, chosen, strict=True))
+    ]
+    for each, places, traces in zip(table.candidates, chosen, run_all(runs), strict=True):
+        pairs = zip(places, traces, strict=True)
+        each.erratic = any(contradicts(table, table.cases[p], each.traces[p], again) for p, again in pairs)
+
+
+def contradicts(table: Table, case: Case, first: Trace, again: Trace) -> bool:
+    if any(trace.exhausted or trace.kind == "skipped" for trace in (first, again)):
+        return False
+    return first[:3] != again[:3] and not table.oracle.alike(case.args, first, again)
+
+
+def _afresh(each: Candidate, table: Table) -> Limits:
+    return each.limits(table.budget)._replace(total=table.budget.program / 4)
+
+
+def _timed_out(each: Candidate) -> list[int]:
+    return [place for place, trace in enumerate(each.traces) if trace.kind in OVER_A_LIMIT]
+
+
+def _slows_down(table: Table, each: Candidate) -> bool:
+    """A loop that never ends gives no warning, but costly work shows on the inputs that it does finish."""
+    slow = sum(trace.answered and trace.seconds > table.budget.call / 10 for trace in each.traces)
+    return slow > 1  # A child's first call may be slow for no fault of the program's.
+
+
+def _is_fair(table: Table, each: Candidate, place: int) -> bool:
+    """Counting to a billion is not hanging. A large input is fair only if the program answered one about as large."""
+    size, weight, _ = table.cases[place].complexity
+    if size <= _SMALL_SIZE and weight <= _SMALL_WEIGHT:
+        return True
+    answered = (case.complexity for case, trace in zip(table.cases, each.traces, strict=True) if trace.answered)
+    return any(other_size >= size / 2 and other_weight >= weight / 2 for other_size, other_weight, _ in answered)
+
+
+def _order(case: Case) -> tuple[float, object]:
+    return -case.chance, case.complexity
+
+
+def _patient_run(table: Table, each: Candidate, case: Case, share: float = 1.0) -> Run:
+    limits = each.patient_limits(table.budget)
+    return Run(each.runner, [case.packed], limits._replace(call=max(limits.call * share, 6 * each.startup)))
+
+
+def _simplest_timeout(table: Table, each: Candidate, case: Case) -> Case:
+    """A program that is only slow times out, at its simplest, just past the short limit, and so makes the long one."""
+    limits = each.limits(table.budget)._replace(total=table.budget.program)
+    for _ in range(_SHRINK_STEPS):
+        width = _SHRINK_WIDTH if case.complexity[0] <= _SMALL_SIZE else 3
+        steps = map(table.case, table.oracle.allowed(list(islice(simpler(table.domain, case.plain), width))))
+        simpler_cases = [step for step in steps if step.chance >= case.chance]
+        traces = each.runner.run([case.args for case in simpler_cases], limits)
+        smaller = [c for c, trace in zip(simpler_cases, traces, strict=True) if trace.kind == "timeout"]
+        if not smaller:
+            break
+        case = smaller[0]
+    return case

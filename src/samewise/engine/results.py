@@ -1,0 +1,124 @@
+"""Puts analysis and ratings together as a `Result`, which speaks of samples where they speak of distinct programs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from samewise.core.display import show_answer, show_input, show_trace
+from samewise.core.observation import Observation
+from samewise.core.problem import Problem
+from samewise.core.program import Interface, Program
+from samewise.core.result import Cluster, Difference, Explanation, Result, SampleResult
+from samewise.core.settings import Settings
+from samewise.engine.investigation import Investigation
+from samewise.engine.questions import find_questions
+from samewise.engine.witnesses import Witness
+from samewise.scoring.calibration_file import shipped
+from samewise.scoring.confidence import effects
+from samewise.scoring.entropy import scores
+from samewise.scoring.verdict import best, decide, rate
+
+
+@dataclass(frozen=True)
+class Analysis:
+    investigation: Investigation
+    observation: Observation
+    clusters: list[list[int]]
+    witnesses: list[Witness]
+
+
+def assemble(
+    problem: Problem,
+    settings: Settings,
+    interface: Interface | None,
+    programs: Sequence[Program],
+    analysis: Analysis | None,
+) -> Result:
+    """`analysis` is None if no sample holds a program that can run."""
+    groups = [
+        sorted(sample for number in cluster for sample in analysis.observation.programs[number].samples)
+        for cluster in (analysis.clusters if analysis else ())
+        if analysis
+    ]
+    groups += [[sample] for sample, program in enumerate(programs) if program.flaw]
+    cluster_of = {sample: number for number, group in enumerate(groups) for sample in group}
+    numbers = [cluster_of[sample] for sample in range(len(programs))]
+    unrated = Result(
+        task_id=problem.task_id,
+        verdict="abstain",
+        reason=f"No sample holds a program that can run (sample 0: {programs[0].flaw}).",
+        chosen=None,
+        confidence=0.0,
+        samples=tuple(
+            SampleResult(cluster=number, confidence=0.0, agreement=0.0, status="invalid", detail=program.flaw)
+            for number, program in zip(numbers, programs, strict=True)
+        ),
+        scores=scores(numbers, problem.samples),
+        prompt=problem.prompt,
+        kind=interface.kind if interface else None,
+        entry_point=interface.name or None if interface else None,
+    )
+    result = _rated(unrated, settings, interface, programs, analysis) if analysis and interface else unrated
+    leaders = [max(group, key=lambda sample: result.samples[sample].confidence) for group in groups]
+    clusters = (
+        Cluster(samples=tuple(g), code=programs[leader].source) for g, leader in zip(groups, leaders, strict=True)
+    )
+    return replace(result, clusters=tuple(clusters))
+
+
+def _rated(
+    result: Result, settings: Settings, interface: Interface, programs: Sequence[Program], analysis: Analysis
+) -> Result:
+    observation, calibration = analysis.observation, settings.calibration or shipped()
+    ratings = rate(observation, calibration)
+    samples = list(result.samples)
+    for conduct, rating in zip(observation.programs, ratings, strict=True):
+        for sample in conduct.samples:
+            samples[sample] = SampleResult(
+                cluster=samples[sample].cluster,
+                confidence=rating.confidence,
+                agreement=rating.agreement,
+                status=conduct.status,
+                detail=conduct.detail,
+                evidence=rating.evidence,
+            )
+    winner = best(observation, ratings)
+    chosen = None if winner is None else observation.programs[winner].samples[0]
+    allies = 0 if chosen is None else sum(each.cluster == samples[chosen].cluster for each in samples)
+    accepted, reason = decide(observation, ratings, winner, allies, settings.threshold)
+    table, spec = analysis.investigation.table, analysis.investigation.spec
+    # Where the samples are split, the differences are the questions.
+    is_agreed = 3 * allies > 2 * sum(each.status == "ok" for each in samples)
+    is_in_doubt = not accepted and is_agreed and observation.programs[winner or 0].status == "ok"
+    return replace(
+        result,
+        questions=find_questions(table, spec, table.candidates[winner or 0]) if is_in_doubt else (),
+        verdict="accept" if accepted else "abstain",
+        reason=reason,
+        chosen=chosen,
+        confidence=0.0 if chosen is None else samples[chosen].confidence,
+        code=None if chosen is None else programs[chosen].source,
+        samples=tuple(samples),
+        differences=differences(interface, analysis.witnesses),
+        explanation=Explanation(
+            domain=(*analysis.investigation.assumptions(), *table.prior.describe()),
+            examples=observation.examples,
+            inputs_tried=len(observation.chances),
+            effects={} if chosen is None else effects(samples[chosen].evidence, calibration),
+        ),
+    )
+
+
+def differences(interface: Interface, witnesses: Sequence[Witness]) -> tuple[Difference, ...]:
+    """A witness holds a trace for each cluster, in the clusters' order."""
+    return tuple(
+        Difference(
+            input=show_input(interface, witness.case.args),
+            outcomes={str(i): show_trace(interface, trace) for i, trace in enumerate(witness.traces.values())},
+            answers={
+                str(i): answer
+                for i, trace in enumerate(witness.traces.values())
+                if (answer := show_answer(interface, trace)) is not None
+            },
+        )
+        for witness in witnesses
+    )

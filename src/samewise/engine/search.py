@@ -1,0 +1,74 @@
+"""The concrete search: rounds of inputs, steered towards what is new, until nothing is."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import islice
+
+from samewise.engine.candidate import Candidate
+from samewise.engine.proposer import Proposer
+from samewise.engine.reruns import measure_startup
+from samewise.engine.table import Table
+
+_FEW_ANSWERS = 6
+_ENOUGH_OF_AN_ANSWER = 30
+
+
+def search(table: Table, proposer: Proposer, viable: Sequence[Candidate]) -> None:
+    """With no viable, every program is already known to be wrong, and one round, to group them, is enough."""
+    budget, hopeless = table.budget, not viable
+    news = _Novelty(table, max(viable or table.candidates, key=lambda each: len(each.samples)))
+    news.among(range(len(table.cases)))
+    dull = 0
+    for number in range(1 if hopeless else budget.most_rounds):
+        places = table.add(proposer.propose(budget.round_size))
+        if number == 0:
+            measure_startup(table)
+        found = news.among(places)
+        for place in found:
+            proposer.keep(table.cases[place].plain)
+        # Where a precondition or the domain lets few inputs through, a round shows too little to be called dull.
+        dull = 0 if found else dull + (len(table.cases) >= budget.round_size or not places)
+        if dull >= budget.patience:
+            break
+    if not hopeless:
+        table.add(islice(proposer.at_constants(), budget.constants))
+
+
+class _Novelty:
+    """An input is news if it takes a condition a new way, splits a group, or gets a rare answer from the witness."""
+
+    def __init__(self, table: Table, witness: Candidate) -> None:
+        self._table = table
+        self._covered = [0] * len(table.candidates)
+        self._groups: list[Hashable] = [0] * len(table.candidates)
+        self._witness = witness
+        self._answers: Counter[str] = Counter()
+
+    def among(self, places: range) -> list[int]:
+        return [place for place in places if self._covers(place) | self._splits(place) | self._answers_rarely(place)]
+
+    def _covers(self, place: int) -> bool:
+        before = self._covered
+        candidates = self._table.candidates
+        self._covered = [mask | each.traces[place].covered for mask, each in zip(before, candidates, strict=True)]
+        return self._covered != before
+
+    def _splits(self, place: int) -> bool:
+        labels = self._table.cases[place].labels
+        if len(set(labels)) == 1 or any(each.traces[place].kind == "skipped" for each in self._table.candidates):
+            return False
+        numbers: dict[Hashable, int] = {}
+        before = len(set(self._groups))
+        self._groups = [numbers.setdefault(pair, len(numbers)) for pair in zip(self._groups, labels, strict=True)]
+        return len(numbers) > before
+
+    def _answers_rarely(self, place: int) -> bool:
+        """Where nearly every input gives "No", the bugs are among the few that give "Yes"."""
+        trace = self._witness.traces[place]
+        if trace.kind != "value":
+            return False
+        self._answers[trace.text] += 1
+        count = self._answers[trace.text]
+        if len(self._answers) > _FEW_ANSWERS:
+            return False
+        return count == 1 or (count < _ENOUGH_OF_AN_ANSWER and count < self._answers.total() / 5)

@@ -1,0 +1,145 @@
+"""All that can be read from a problem without running anything."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from samewise.core.comparison import Rules
+from samewise.core.display import show_value
+from samewise.core.domain import Domain
+from samewise.core.errors import InputError
+from samewise.core.problem import Problem
+from samewise.core.program import Args, Example, Interface, Program
+from samewise.inputs.annotations import read_annotation
+from samewise.inputs.cases import is_opaque
+from samewise.inputs.declared import declared_domain, is_known
+from samewise.inputs.fields import with_fields
+from samewise.inputs.forms import Built, Form, build_all
+from samewise.inputs.membership import fits
+from samewise.inputs.pool import Pool
+from samewise.statements.constraints import narrow, refine
+from samewise.statements.examples import parse_example, read_shown
+from samewise.statements.leniency import comparison_rules
+
+_PROGRAMS_READ = 12
+_SCRATCH = re.compile(r"_\w*|memo\w*|cache|dp|seen|visited|acc|accumulator|lookup")
+
+
+@dataclass(frozen=True)
+class Specification:
+    prompt: str
+    interface: Interface
+    examples: tuple[Example, ...]
+    calls: tuple[Args, ...]
+    """Inputs that the statement shows without an answer."""
+    demos: tuple[Args, ...]
+    """Inputs with which the replies try their own programs."""
+    sources: tuple[str, ...]
+    rules: Rules
+    pool: Pool
+    requires: str | None
+    forms: tuple[Form, ...]
+    """One for each parameter, or none if all take plain data."""
+
+    def realised(self, plain: Args) -> Args:
+        """The arguments that a plain input stands for."""
+        return tuple(build_all(self.forms, plain)) if self.forms else plain
+
+    @property
+    def shown(self) -> list[Args]:
+        """The plain inputs known to be legal."""
+        return [example.args for example in _plain(self.examples, self.calls)]
+
+    def domains(self) -> Iterator[tuple[Domain, float]]:
+        """The domain, or where types are missing, guesses at it with their log-odds, likeliest first."""
+        shown = _plain(self.examples, self.calls)
+        declared = declared_domain(self.interface, shown)
+        if all(is_known(variable.shape) for variable in declared.variables):
+            domain = self._refined(declared, shown)
+            if is_opaque(domain) and not shown:
+                from samewise.inputs.guessing.layouts import common_layouts
+
+                yield from common_layouts(self.sources)
+            else:
+                yield domain, 0.0
+            return
+        from samewise.inputs.guessing.candidates import guesses
+
+        for guess, odds in guesses(declared, self.interface, self.prompt, self.sources, self.demos):
+            yield self._refined(guess, shown), odds
+
+    def _refined(self, domain: Domain, shown: Sequence[Example]) -> Domain:
+        domain = refine(domain, self.prompt, self.interface, shown)
+        return narrow(domain, self.requires) if self.requires else domain
+
+
+def read_specification(problem: Problem, interface: Interface, programs: Sequence[Program]) -> Specification:
+    given = [parse_example(text, interface) for text in problem.examples]
+    answered, unanswered = read_shown(problem.prompt, interface)
+    # The user's word overrules the statement's.
+    stated = [e for e in answered if all(e.args != mine.args for mine in given)]
+    programs = programs[:_PROGRAMS_READ]
+    sources = tuple(program.source for program in programs)
+    interface = with_fields(_without_scratch(interface, [*given, *stated]), sources, has_examples=bool(given or stated))
+    forms = tuple(read_annotation(parameter.annotation) for parameter in interface.parameters)
+    usable = [*(_with_objects(each, forms) for each in given), *(e for e in stated if _are_plain(e.args, forms))]
+    examples = tuple(_as_returned(each, interface, forms) for each in usable)
+    demos = [program.demo for program in programs if program.demo]
+    tried = [args for demo in demos for args in _inputs_in(demo, interface) if _are_plain(args, forms)]
+    calls = tuple(args for args in unanswered if interface.kind != "script" and _are_plain(args, forms))
+    texts = [*sources, problem.requires or ""]
+    return Specification(
+        prompt=problem.prompt,
+        interface=interface,
+        examples=examples,
+        calls=calls,
+        demos=tuple(tried),
+        sources=sources,
+        rules=comparison_rules(problem.prompt, script=interface.kind == "script"),
+        pool=Pool.gather(problem.prompt, texts, _plain(examples, calls) or [*map(Example, tried)]),
+        requires=problem.requires,
+        forms=forms if any(form.build for form in forms) else (),
+    )
+
+
+def _without_scratch(interface: Interface, examples: Sequence[Example]) -> Interface:
+    """A recursive function often ends in `memo=None`, which no caller passes."""
+    parameters, given = list(interface.parameters), max((len(example.args) for example in examples), default=0)
+    while len(parameters) > given and parameters[-1].default and _SCRATCH.fullmatch(parameters[-1].name):
+        parameters.pop()
+    return replace(interface, parameters=tuple(parameters))
+
+
+def _plain(examples: Sequence[Example], calls: Sequence[Args]) -> list[Example]:
+    return [*(each for each in examples if Built not in map(type, each.args)), *map(Example, calls)]
+
+
+def _is_plain(value: Any, form: Form) -> bool:
+    return not form.build or fits(form.shape, value, {}) or (form.is_nullable and value is None)
+
+
+def _are_plain(args: Args, forms: Sequence[Form]) -> bool:
+    return all(map(_is_plain, args, forms))
+
+
+def _with_objects(example: Example, forms: Sequence[Form]) -> Example:
+    pairs = list(zip(example.args, forms, strict=False))
+    for value, form in pairs:
+        if isinstance(value, int | float) and not _is_plain(value, form):
+            raise InputError(f"the example's argument {show_value(value)} is not of the type that its parameter has")
+    args = tuple(value if _is_plain(value, form) else Built(value) for value, form in pairs)
+    return replace(example, args=args) if forms else example
+
+
+def _as_returned(example: Example, interface: Interface, forms: Sequence[Form]) -> Example:
+    """Statements write a linked list or a tree as a plain list."""
+    form = forms[0] if interface.returns == "None" and forms else read_annotation(interface.returns)
+    is_nodes = form.is_nullable and isinstance(example.expected, list)
+    return replace(example, expected=form.built(example.expected)) if is_nodes else example
+
+
+def _inputs_in(demo: str, interface: Interface) -> list[Args]:
+    """A model's expected outputs are no better than its code, so only the inputs are kept."""
+    examples, calls = read_shown(demo, interface)
+    return [*calls, *(example.args for example in examples)]

@@ -1,0 +1,111 @@
+"""Sums up each program's row: its status, and the facts that scoring weighs."""
+
+import re
+from collections import Counter
+
+from samewise.core.display import shorten, show_input, show_trace, show_value
+from samewise.core.encoding import decode
+from samewise.core.observation import FAILED, UNKNOWN, Summary
+from samewise.core.result import Status
+from samewise.core.trace import Trace
+from samewise.engine.candidate import Candidate
+from samewise.engine.clusters import Row
+from samewise.engine.specification import Specification
+from samewise.engine.table import Table
+
+_DOCSTRING = re.compile(r'""".*?(?:"""|\Z)', re.DOTALL)
+_ANSWERS_READ = 20
+_OFTEN = 0.25
+"""A few crashes, on inputs that may not be legal, lower a program's confidence but do not change its status."""
+
+
+def summarise(table: Table, spec: Specification, each: Candidate, row: Row, cluster: int, doubted: set[int]) -> Summary:
+    """`doubted` are the places of the statement's examples that no program passes."""
+    failed = [place for place, result in enumerate(each.marks) if result == "failed"]
+    status, detail = _status(table, spec, each, row)
+    answers = Counter(trace[1:3] for trace in each.traces if trace.kind == "value").most_common()
+    return Summary(
+        samples=tuple(each.samples),
+        labels=row,
+        status=status,
+        detail=detail,
+        examples_passed=each.marks.count("passed"),
+        examples_failed=len(failed),
+        example_in_doubt=bool(failed) and "passed" in each.marks and all(p in doubted and row[p] >= 0 for p in failed),
+        examples_unsettled=each.marks.count("unsettled"),
+        covered=each.coverage,
+        lines=_lines(each.program.source),
+        speed=each.speed,
+        hopelessly_slow=each.hopelessly_slow,
+        answers=tuple(count for _, count in answers),
+        returns=_commonest_type(answers),
+        cluster=cluster,
+    )
+
+
+def _status(table: Table, spec: Specification, each: Candidate, row: Row) -> tuple[Status, str | None]:
+    def on(place: int) -> str:
+        trace = each.traces[place]
+        shown = show_trace(spec.interface, trace)
+        if trace.kind in ("crash", "raises") and trace.text and trace.detail:
+            shown += f" ({trace.detail})"
+        if trace.text == "ModuleNotFoundError":
+            return f"{shown}; install it, or give --python or --project to say where it is"
+        verb = "gives " * (trace.kind == "value" and shown != "prints nothing")
+        return f"{verb}{shown} on {_call(spec, table, place)}"
+
+    if blocked := [place for place, trace in enumerate(each.traces) if trace.kind == "blocked"]:
+        return "blocked", on(blocked[0])
+    if each.erratic:
+        return "nondeterministic", "gives different answers to the same input"
+    if "failed" in each.marks:
+        place = each.marks.index("failed")
+        example, trace = spec.examples[place], each.traces[place]
+        if not trace.answered:
+            return _failure_status(trace), on(place)
+        expected = f"raise {example.raises}" if example.raises else f"give {_expected(spec, example.expected)}"
+        return "fails_example", f"{on(place)}, but should {expected}"
+    if each.speed == "slow":
+        return "too_slow", each.speed_detail
+    ran = [place for place, trace in enumerate(each.traces) if trace.kind != "skipped"]
+    failed = [place for place in ran if row[place] == FAILED]
+    if not any(each.traces[place].answered for place in ran):
+        failed = [place for place in ran if each.traces[place].kind != "opaque"]
+    elif hung := [p for p in failed if each.traces[p].kind == "timeout" and table.cases[p].chance == 1]:
+        failed = hung
+    elif _mass(table, failed) <= _OFTEN * _mass(table, [place for place in ran if row[place] != UNKNOWN]):
+        failed = []
+    if not failed:
+        return "ok", None
+    place = min(failed, key=lambda place: (-table.cases[place].chance, table.cases[place].complexity))
+    return _failure_status(each.traces[place]), on(place)
+
+
+def _commonest_type(answers: list[tuple[tuple[str, str], int]]) -> str:
+    kinds: Counter[str] = Counter()
+    if any(effects.startswith("[") for (_, effects), _ in answers):
+        return "list"  # It works in place.
+    for (text, _), count in answers[:_ANSWERS_READ]:
+        kinds[type(decode(text)).__name__] += count
+    return max(kinds, key=kinds.__getitem__, default="")
+
+
+def _lines(source: str) -> int:
+    return sum(1 for line in _DOCSTRING.sub("", source).splitlines() if line.strip()[:1] not in "#")
+
+
+def _failure_status(trace: Trace) -> Status:
+    return "too_slow" if trace.kind == "timeout" else "crashes"
+
+
+def _mass(table: Table, places: list[int]) -> float:
+    return sum(table.cases[place].chance for place in places)
+
+
+def _call(spec: Specification, table: Table, place: int) -> str:
+    shown = show_input(spec.interface, table.cases[place].args)
+    return shorten(f"the input {shown!r}" if spec.interface.kind == "script" else shown)
+
+
+def _expected(spec: Specification, value: object) -> str:
+    return shorten(str(value).rstrip() if spec.interface.kind == "script" else show_value(value))

@@ -1,0 +1,142 @@
+"""For each split, a small input that shows it, replayed in fresh children."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from samewise.core.observation import FAILED, UNKNOWN
+from samewise.core.trace import Trace
+from samewise.engine.candidate import Candidate
+from samewise.engine.clusters import conflicts, rows_of
+from samewise.engine.reruns import contradicts
+from samewise.engine.table import Case, Table
+from samewise.inputs.shrinking import simpler
+from samewise.sandbox.runner import Run, run_all
+from samewise.worker.protocol import Limits
+
+MOST_CLUSTERS_SHOWN = 20
+_BATCH, _MOST_candidateIDATES, _MOST_BYTES = 12, 96, 400_000
+
+
+@dataclass(frozen=True)
+class Witness:
+    case: Case
+    traces: dict[Candidate, Trace]
+
+
+def find_witnesses(table: Table, leaders: Sequence[int]) -> list[Witness]:
+    """Inputs that between them tell apart all the leaders, one candidate from each cluster."""
+    leaders = leaders[:MOST_CLUSTERS_SHOWN]
+    candidates = [table.candidates[number] for number in leaders]
+    places = _telling_places(table, leaders)
+    starts = [_witness_at(table, place, pair) for place, pair in places]
+    shrunk = [_shrunk(table, start, table.budget.program / (1 + len(starts))) for start in starts]
+    shown: set[tuple[int, int]] = set()
+    witnesses = _needed(table, _replay(table, candidates, shrunk), shown)
+    # Shrinking kept one pair apart. If others came together on the way, the first input is still needed.
+    originals = _needed(table, [_witness_at(table, place, candidates) for place, _ in places], shown)
+    return witnesses + _replay(table, candidates, originals)
+
+
+def _witness_at(table: Table, place: int, candidates: Sequence[Candidate]) -> Witness:
+    return Witness(table.cases[place], {each: each.traces[place] for each in candidates})
+
+
+def _telling_places(table: Table, leaders: Sequence[int]) -> list[tuple[int, list[Candidate]]]:
+    rows = rows_of(table)
+    chosen: list[tuple[int, list[Candidate]]] = []
+    for position, second in enumerate(leaders):
+        for first in leaders[:position]:
+            places = conflicts(rows[first], rows[second])
+            if places and not any(place in places for place, _ in chosen):
+                pair = [table.candidates[first], table.candidates[second]]
+                chosen.append((min(places, key=lambda place: _worth(table, place, pair)), pair))
+    return chosen
+
+
+def _worth(table: Table, place: int, pair: Sequence[Candidate]) -> tuple[object, ...]:
+    """Surely legal first, then one that is quick to show, then one that splits the most."""
+    case = table.cases[place]
+    return -case.chance, any(each.traces[place].exhausted for each in pair), -len(set(case.labels)), case.complexity
+
+
+def _shrunk(table: Table, witness: Witness, seconds: float) -> Witness:
+    traces = witness.traces
+    is_stuck = any(trace.exhausted and trace.seconds > 2 * table.budget.call for trace in traces.values())
+    if is_stuck or sum(each.startup for each in traces) > seconds:
+        return witness
+    most_steps = max(2, min(_MOST_candidateIDATES, _MOST_BYTES // len(witness.case.packed)))
+    for _ in range(table.budget.shrink_steps):
+        least = _legal(table, witness.case)
+        steps = islice(simpler(table.domain, witness.case.plain), most_steps)
+        while batch := list(islice(steps, _BATCH)):
+            cases = [c for c in map(table.case, table.oracle.allowed(batch)) if c.chance >= least]
+            trials = _run(table, {each: _brief(table, each, seconds) for each in witness.traces}, cases)
+            seconds -= sum(trace.cost for trial in trials for trace in trial.traces.values())
+            smaller = next((trial for trial in trials if _shows_the_same(table, trial, witness)), None)
+            witness = smaller or witness
+            if seconds < 0:
+                return witness
+            if smaller:
+                break
+        else:
+            break
+    return witness
+
+
+def _legal(table: Table, case: Case) -> float:
+    """An example is surer than anything made from it, which must not stop it from shrinking."""
+    return min(case.chance, table.case(case.plain).chance) if case.chance == 1 else case.chance
+
+
+def _shows_the_same(table: Table, trial: Witness, witness: Witness) -> bool:
+    kinds = [[trace.kind for trace in each.traces.values()] for each in (trial, witness)]
+    return kinds[0] == kinds[1] and bool(_splits(table, trial))
+
+
+def _splits(table: Table, witness: Witness) -> set[tuple[int, int]]:
+    labels = table.labels(witness.case.args, list(witness.traces), list(witness.traces.values()))
+    known = [(position, label) for position, label in enumerate(labels) if label != UNKNOWN]
+    return {(i, j) for i, one in known for j, other in known if i < j and one != other and {one, other} != {FAILED}}
+
+
+def _run(table: Table, limits: dict[Candidate, Limits], cases: Sequence[Case]) -> list[Witness]:
+    runs = [Run(each.runner, [case.packed for case in cases], its) for each, its in limits.items()]
+    columns = zip(*run_all(runs), strict=True)
+    return [Witness(case, dict(zip(limits, column, strict=True))) for case, column in zip(cases, columns, strict=True)]
+
+
+def _replay(table: Table, candidates: Sequence[Candidate], witnesses: Sequence[Witness]) -> list[Witness]:
+    """Calls in one child share state. A program that answers otherwise in a new one depends on more than its input."""
+    if not witnesses:
+        return []
+    for each in candidates:
+        each.runner.close()
+    replayed = _run(table, {each: _ample(table, each) for each in candidates}, [each.case for each in witnesses])
+    for before, after in zip(witnesses, replayed, strict=True):
+        for each, trace in before.traces.items():
+            each.erratic |= contradicts(table, before.case, trace, after.traces[each])
+    return replayed
+
+
+def _brief(table: Table, each: Candidate, seconds: float) -> Limits:
+    limits = each.limits(table.budget)
+    return limits._replace(total=min(5 * limits.call, seconds))
+
+
+def _ample(table: Table, each: Candidate) -> Limits:
+    """A witness may be a large input, which needs about as long as it did when it was found."""
+    limits = each.limits(table.budget)
+    slowest = max((trace.seconds for trace in each.traces if trace.kind != "timeout"), default=0)
+    return limits._replace(call=max(limits.call, 3 * slowest), total=math.inf, halt=False)
+
+
+def _needed(table: Table, witnesses: Sequence[Witness], shown: set[tuple[int, int]]) -> list[Witness]:
+    """Those that show a split that is not yet among `shown`, to which it is added."""
+    needed = []
+    for witness in witnesses:
+        if not (splits := _splits(table, witness)) <= shown:
+            shown |= splits
+            needed.append(witness)
+    return needed

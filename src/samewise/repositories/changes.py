@@ -1,0 +1,225 @@
+"""What changed between two versions of a project, as pairs of definitions. Nothing here runs code."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from samewise.programs.outline import Definition, Statement
+from samewise.repositories.git import Files
+from samewise.repositories.modules import Module
+from samewise.repositories.result import Change
+
+WHOLE_FILE = "(file)"
+TOP_LEVEL = "(top level)"
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    name: str
+    before: Module
+    after: Module
+
+
+class Changes:
+    """Gives a `Pair` for each definition to run, and a `Change` for what is settled without running."""
+
+    def __init__(self, before: Files, after: Files) -> None:
+        self._files = before, after
+        self._modules: dict[tuple[int, str], Module | None] = {}
+        self._unreadable: dict[str, str] = {}
+        self._edited = sorted(path for path in {*before, *after} if not _is_same(before, after, path))
+        self._stale = self._stale_imports()
+
+    def __iter__(self) -> Iterator[Pair | Change]:
+        unclaimed = {(path, name) for name, paths in self._arrivals.items() for path in paths}
+        for path in sorted({*self._edited, *self._stale}):
+            old, new = self._module(0, path), self._module(1, path)
+            if path in self._unreadable:
+                yield Change(path=path, name=WHOLE_FILE, status="not_compared", reason=self._unreadable[path])
+                continue
+            for name in old.definitions if old else ():
+                assert old is not None
+                home = self._new_home(old, name)
+                unclaimed.discard((home.path if home else "", name))
+                # What is still imported in its old place is run from there, as its callers would.
+                now = new if new and name in new.names else home
+                if now is None:
+                    yield self._removed(old, name)
+                elif self._differs(old, now, name):
+                    yield Pair(name, old, now)
+            if old and (line := self._loose_change(old, new or self._successor(old))):
+                reason = f"code outside any function has changed: {line}"
+                yield Change(path=path, name=TOP_LEVEL, status="not_compared", reason=reason)
+        yield from (
+            Change(path=path, name=name, status="added")
+            for path, name in sorted(unclaimed)
+            if path not in self._unreadable
+        )
+
+    def _module(self, side: int, path: str) -> Module | None:
+        if (side, path) not in self._modules:
+            try:
+                data = self._files[side].get(path)
+                self._modules[side, path] = None if data is None else Module(path, data)
+            except ValueError as error:
+                self._modules[side, path] = None
+                self._unreadable[path] = f"{('its earlier version', 'it')[side]} cannot be read: {error}"
+        return self._modules[side, path]
+
+    def _defined(self, side: int, path: str) -> set[str]:
+        module = self._module(side, path)
+        return set(module.definitions) if module else set()
+
+    @cached_property
+    def _arrivals(self) -> dict[str, list[str]]:
+        """For each name, the files in which it is new."""
+        paths = defaultdict(list)
+        for path in self._edited:
+            for name in self._defined(1, path) - self._defined(0, path):
+                paths[name].append(path)
+        return paths
+
+    def _new_home(self, old: Module, name: str) -> Module | None:
+        """Where a definition has moved: of the files in which the name is new, the one most like its old file."""
+        if name in self._defined(1, old.path):
+            return None
+        homes = [home for path in self._arrivals.get(name, ()) if (home := self._module(1, path))]
+        return max(
+            homes, key=lambda home: (len(home.names & old.names), _stem(home.path) == _stem(old.path)), default=None
+        )
+
+    def _successor(self, old: Module) -> Module | None:
+        """The file that a removed one was renamed to."""
+        added = [path for path in self._edited if path not in self._files[0]]
+        same = (self._module(1, path) for path in added if self._files[1][path] == self._files[0][old.path])
+        homes = (self._new_home(old, name) for name in old.definitions)
+        return next(filter(None, (*same, *homes)), None)
+
+    def _differs(self, old: Module, new: Module, name: str) -> bool:
+        if old.digests(name) != new.digests(name):
+            return True
+        # The same relative import means something else in another package.
+        is_moved = PurePosixPath(old.path).parent != PurePosixPath(new.path).parent
+        stale = self._stale.get(new.path, ())
+        return any(each in stale or (is_moved and each.text.startswith("from .")) for each in new.basis(name))
+
+    def _removed(self, old: Module, name: str) -> Change:
+        path = old.path
+        mention = re.compile(rf"\b{re.escape(name)}\b".encode())
+        users = [each for each, data in self._files[1].items() if name.encode() in data and mention.search(data)]
+        if not users and _is_reached_by_name_only(old.definitions[name]):
+            return Change(path=path, name=name, status="removed")
+        reason = "it was removed or renamed" + (f", and {min(users)} still names it" if users else "")
+        return Change(path=path, name=name, status="not_compared", reason=reason)
+
+    def _loose_change(self, old: Module, new: Module | None) -> str | None:
+        """The first line of changed top-level code that no definition rests on, here or in a module that imports it."""
+        was, now = ({module.digest(each) for each in module.statements} if module else set() for module in (old, new))
+        come = [each for each in _loose(new) if new.digest(each) not in was] if new else []
+        gone = [each for each in _loose(old) if old.digest(each) not in now]
+        # An import that nothing here uses matters only where it offers a name to a package's users.
+        offered = old.names - (new.names if new else set()) if old.path.endswith("__init__.py") else set()
+        gone = [each for each in gone if not each.is_import or each.binds & offered]
+        for each in (*come, *gone):
+            is_new_name = (each.is_import or _is_assignment(each)) and not each.binds & old.names
+            if not is_new_name and not (each.binds and each.binds <= self._accounted_for):
+                return ast.unparse(each.nodes[0]).partition("\n")[0][:60]
+        return None
+
+    @cached_property
+    def _accounted_for(self) -> set[str]:
+        """Names whose change shows elsewhere: definitions that may have moved, and variables that others import."""
+        names = {name for path in self._edited for name in self._defined(0, path) - self._defined(1, path)}
+        for path, stale in self._stale.items():
+            module = self._module(1, path)
+            for basis in map(module.basis, module.definitions) if module else ():
+                if not stale.isdisjoint(basis):
+                    names.update(word for each in basis for word in re.findall(r"\w+", each.text))
+        return names
+
+    def _stale_imports(self) -> dict[str, set[Statement]]:
+        """For each file, its imports of variables that have changed. A changed function is compared in its own file."""
+        stale: dict[str, set[Statement]] = {}
+        told: dict[str, set[str]] = {}
+        waiting = list(self._edited)
+        while waiting:
+            path = waiting.pop()
+            variables = self._changed_variables(path, stale.get(path, set())) - told.setdefault(path, set())
+            told[path] |= variables
+            for user, statement in self._importers(path, variables):
+                stale.setdefault(user, set()).add(statement)
+                waiting.append(user)
+        return stale
+
+    def _changed_variables(self, path: str, stale: Set[Statement]) -> set[str]:
+        old, new = self._module(0, path), self._module(1, path)
+        if not old or not new:
+            return set()
+        return {
+            name
+            for name in old.names - old.definitions.keys()
+            if old.digests(name) != new.digests(name) or not stale.isdisjoint(new.basis(name))
+        }
+
+    def _importers(self, path: str, variables: Set[str]) -> Iterator[tuple[str, Statement]]:
+        """Matched by the module's last name. A needless match costs only a comparison."""
+        stem = _stem(path)
+        words = [name.encode() for name in variables]
+        for user, data in self._files[1].items() if variables else ():
+            if user == path or user not in self._files[0] or not any(word in data for word in (*words, b"import *")):
+                continue
+            if not (stem.encode() in data or b"from ." in data) or not (module := self._module(1, user)):
+                continue
+            is_used = any(re.search(rf"\.{name}\b", module.outline.source) for name in variables)
+            for statement in module.statements:
+                # An import may stand inside a function, or under a `try`.
+                for node in (node for top in statement.nodes for node in ast.walk(top)):
+                    if isinstance(node, ast.Import | ast.ImportFrom) and _brings(node, stem, variables, is_used):
+                        yield user, statement
+
+
+def _brings(node: ast.Import | ast.ImportFrom, stem: str, variables: Set[str], is_used: bool) -> bool:
+    """Whether it imports one of a module's variables or, where one `is_used` as an attribute, that module."""
+    names = {alias.name for alias in node.names}
+    is_from_it = isinstance(node, ast.ImportFrom) and (node.module or stem).rpartition(".")[2] == stem
+    if is_from_it and not names.isdisjoint({*variables, "*"}):
+        return True
+    return is_used and any(stem in name.split(".") for name in names)
+
+
+def _is_reached_by_name_only(node: Definition) -> bool:
+    """And only within the project. Python calls `__getattr__` itself, and a decorator or a base class may enlist it."""
+    is_private = node.name.startswith("_") and not node.name.endswith("__")
+    return is_private and not node.decorator_list and not (isinstance(node, ast.ClassDef) and node.bases)
+
+
+def _is_same(before: Files, after: Files, path: str) -> bool:
+    """Git may check every file out with CRLF, which Python does not see."""
+    old, new = before.get(path), after.get(path)
+    return old == new or (old is not None and new is not None and old.splitlines() == new.splitlines())
+
+
+def _loose(module: Module) -> list[Statement]:
+    used = {statement for name in module.definitions for statement in module.basis(name)}
+    return [each for each in module.statements if each not in used and not _is_about_the_module(each)]
+
+
+def _is_about_the_module(statement: Statement) -> bool:
+    """`__all__`, `__version__`, or imports for a type checker."""
+    node = statement.nodes[0]
+    if isinstance(node, ast.If):
+        return ast.unparse(node.test).endswith("TYPE_CHECKING")
+    return bool(statement.binds) and all(name.startswith("__") for name in statement.binds)
+
+
+def _is_assignment(statement: Statement) -> bool:
+    return isinstance(statement.nodes[0], ast.Assign | ast.AnnAssign) and not statement.changes
+
+
+def _stem(path: str) -> str:
+    file = PurePosixPath(path)
+    return file.parent.name if file.stem == "__init__" else file.stem

@@ -1,1 +1,0 @@
-"""From a problem to prompts, and from replies to programs."""

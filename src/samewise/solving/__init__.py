@@ -1,0 +1,1 @@
+"""From a statement to a trusted program: prompts, sampling, early stopping and asking the user."""
