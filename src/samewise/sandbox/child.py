@@ -6,6 +6,7 @@ import select
 import signal
 import socket
 import time
+from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
 from samewise.core.errors import SandboxError
@@ -34,14 +35,16 @@ class Response(NamedTuple):
 
 
 class Child:
-    def __init__(self, server: ForkServer) -> None:
+    def __init__(self, server: ForkServer, folder: Path | None = None) -> None:
+        self.folder = folder
+        """Where it may write. It starts in `home` there, which the parent may fill before the first job."""
         self._server = server
         self._confined = False
         self._socket, theirs = socket.socketpair()
         self._replies, stdin, stdout = (nameless_file() for _ in range(3))
         self.alive = False
         try:
-            self._pid = server.fork([theirs.fileno(), self._replies, stdin, stdout])
+            self._pid = server.fork([theirs.fileno(), self._replies, stdin, stdout], folder)
             self.alive = True
         finally:
             theirs.close()

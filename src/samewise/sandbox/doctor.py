@@ -9,11 +9,22 @@ from samewise.core.program import Interface
 from samewise.sandbox.runner import Runner
 from samewise.sandbox.sandbox import Sandbox, canary
 from samewise.worker.protocol import FILE_LIMIT, MEMORY_LIMIT, Limits, Subject
+from samewise.worker.quota import MOST_BYTES, MOST_FILES
 
 _TRIALS = {
     "time": ("while True: pass", "timeout", "limited in CPU seconds"),
     "memory": (f"bytearray({MEMORY_LIMIT * 2})", "memory", f"limited to {MEMORY_LIMIT >> 30} GiB"),
     "output": (f"import os; os.pwrite(1, b'.', {FILE_LIMIT})", "flood", f"limited to {FILE_LIMIT >> 20} MiB"),
+    "bytes in its folder": (
+        f"for name in 'abc': open(name, 'wb').truncate({MOST_BYTES // 2})\nwhile True: pass",
+        "flood",
+        f"limited to {MOST_BYTES >> 20} MiB",
+    ),
+    "files in its folder": (
+        f"for name in range({MOST_FILES + 1}): open(str(name), 'w')\nwhile True: pass",
+        "flood",
+        f"limited to {MOST_FILES:,}",
+    ),
 }
 
 
@@ -27,7 +38,7 @@ class Diagnosis:
 def examine() -> tuple[Diagnosis, ...]:
     try:
         sandbox = Sandbox()
-        held = canary(sandbox.warm())
+        held = canary(sandbox.warm(), sandbox.folders.new())
     except SandboxError as error:
         return (Diagnosis("sandbox", False, str(error)),)
     findings = [Diagnosis("sandbox", all(held.values()), _means())]
@@ -35,7 +46,7 @@ def examine() -> tuple[Diagnosis, ...]:
     if all(held.values()):
         for name, (source, expected, detail) in _TRIALS.items():
             with Runner(sandbox, Subject(source=source, interface=Interface("script"))) as runner:
-                [trace] = runner.run([("",)], Limits(call=0.05))
+                [trace] = runner.run([("",)], Limits(call=0.05 if expected == "timeout" else 5))
             findings.append(Diagnosis(name, trace.kind == expected, detail))
     return tuple(findings)
 

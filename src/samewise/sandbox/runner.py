@@ -111,6 +111,8 @@ class Runner:
 def _last_trace(reply: Response, limits: Limits) -> Trace:
     if reply.ending == "overstayed":
         return Trace("timeout", seconds=limits.call)
+    if reply.status == -signal.SIGXFSZ:
+        return Trace("flood", detail="went over the quota of files", seconds=limits.call)
     cause = signal.strsignal(-reply.status) if reply.status < 0 else f"status {reply.status}"
     return Trace("crash", detail=f"ends the interpreter ({cause})", seconds=_RESTART_COST)
 

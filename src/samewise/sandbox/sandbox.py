@@ -2,21 +2,21 @@
 
 import functools
 import os
-import re
 import tempfile
 import threading
 import weakref
+from collections.abc import Iterable
+from pathlib import Path
 
 from samewise.core.errors import SandboxError
 from samewise.core.settings import Settings
 from samewise.sandbox.child import Child
 from samewise.sandbox.environment import find_interpreter, require_supported_system
+from samewise.sandbox.folders import Folders
+from samewise.sandbox.needs import needs_of
 from samewise.sandbox.server import ForkServer
+from samewise.worker import libraries
 from samewise.worker.protocol import Job, Subject
-
-# Slow to import, and safe to import outside the confinement. Programs that use them get a server that already has.
-_HEAVY_IMPORT = re.compile(r"\b(?:import|from)[ \t]+(numpy|pandas|scipy|sympy|pydantic|networkx)\b")
-
 
 _MOST_SERVERS = 8
 
@@ -28,39 +28,57 @@ class Sandbox:
         self.is_on_own_interpreter = python is None
         self._interpreter = find_interpreter(python)
         self._lock = threading.Lock()
-        self._servers: dict[tuple[tuple[str, ...], str | None], ForkServer] = {}
-        self._proved: weakref.WeakSet[ForkServer] = weakref.WeakSet()
+        self.folders = Folders()
+        self._servers: dict[tuple[tuple[str, ...], str | None, bool], ForkServer] = {}
+        self._proved: dict[bool, weakref.WeakSet[ForkServer]] = {False: weakref.WeakSet(), True: weakref.WeakSet()}
+        """The servers whose children have passed the canary, without a folder and with one."""
 
-    def warm(self, preload: tuple[str, ...] = (), project: str | None = None) -> ForkServer:
-        """Starts a server without waiting for it. One that falls out of use ends when its last child has gone."""
+    def warm(self, preload: tuple[str, ...] = (), project: str | None = None, *, heavy: bool = False) -> ForkServer:
+        """Starts a server without waiting for it. One that falls out of use ends when its last child has gone.
+
+        A `heavy` one imports libraries as they are asked for. It stands apart, since large processes fork slowly.
+        """
+        key = preload, project, heavy
         with self._lock:
-            server = self._servers.pop((preload, project), None)
+            server = self._servers.pop(key, None)
             if server is None or not server.alive:
-                server = ForkServer(self._interpreter, preload, project, confined=self._confined)
-            self._servers[preload, project] = server
+                caches = self.folders.root / "caches" if heavy else None
+                server = ForkServer(self._interpreter, preload, project, confined=self._confined, caches=caches)
+            self._servers[key] = server
             if len(self._servers) > _MOST_SERVERS:
                 del self._servers[next(iter(self._servers))]
             return server
 
-    def child(self, preload: tuple[str, ...] = (), project: str | None = None) -> Child:
-        server = self.warm(preload, project)
-        if self._confined and server not in self._proved:
-            if holes := [name for name, held in canary(server).items() if not held]:
+    def child(
+        self,
+        preload: tuple[str, ...] = (),
+        project: str | None = None,
+        *,
+        imports: Iterable[str] = (),
+        folder: bool = False,
+    ) -> Child:
+        """`imports` names modules that the child will import: the known libraries among them are there already."""
+        heavy = libraries.among(imports)
+        server = self.warm(preload, project, heavy=bool(heavy))
+        if self._confined and server not in self._proved[folder]:
+            held = canary(server, self.folders.new() if folder else None)
+            if holes := [name for name, holds in held.items() if not holds]:
                 raise SandboxError(f"the sandbox does not prevent {', '.join(holes)} here, so nothing was run")
-            self._proved.add(server)
-        return Child(server)
+            self._proved[folder].add(server)
+        server.load(heavy)
+        return Child(server, self.folders.new() if folder else None)
 
     def child_for(self, subject: Subject) -> Child:
-        heavy = _HEAVY_IMPORT.findall(f"{subject.preamble}\n{subject.source}")
-        return self.child(tuple(sorted(set(heavy))), subject.project)
+        imports, folder = needs_of(f"{subject.preamble}\n{subject.source}")
+        return self.child((), subject.project, imports=imports, folder=folder or bool(subject.project))
 
 
-def canary(server: ForkServer) -> dict[str, bool]:
+def canary(server: ForkServer, folder: Path | None = None) -> dict[str, bool]:
     """For each thing that a child must be unable to do, whether it was indeed unable."""
-    with tempfile.TemporaryDirectory() as folder, Child(server) as child:
-        decoy = os.path.join(folder, "decoy")  # noqa: PTH118
-        os.close(os.open(decoy, os.O_CREAT | os.O_WRONLY, 0o600))
-        child.send(Job("canary", (decoy,)))
+    with tempfile.TemporaryDirectory(dir=folder and folder.parent) as decoys, Child(server, folder) as child:
+        for name in ("decoy", "spare"):
+            Path(decoys, name).touch(0o600)
+        child.send(Job("canary", (f"{decoys}/decoy",)))
         reply = child.receive(first=10, each=10, total=10)
     if reply.ending != "done" or not reply.lines:
         raise SandboxError(f"the sandbox's self-test did not finish (status {reply.status}), so nothing was run")

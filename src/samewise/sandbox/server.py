@@ -9,21 +9,33 @@ import subprocess
 import sys
 import threading
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import samewise.worker
 from samewise.core.errors import SandboxError
 from samewise.sandbox.environment import Interpreter
+from samewise.sandbox.folders import remove_folder
+from samewise.worker import libraries
 from samewise.worker.protocol import COMMAND, FORK, Policy
 
 # Nothing of the user's environment reaches the server, so no child ever holds a key.
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TZ": "UTC", **libraries.ENVIRONMENT}
 
 
 class ForkServer:
     def __init__(
-        self, interpreter: Interpreter, preload: tuple[str, ...], project: str | None, *, confined: bool
+        self,
+        interpreter: Interpreter,
+        preload: tuple[str, ...],
+        project: str | None,
+        *,
+        confined: bool,
+        caches: Path | None = None,
     ) -> None:
+        """`caches` is a folder for the libraries that the server will import."""
+        self._imported: set[str] = set()
+        self._folders: dict[int, Path] = {}
         self._lock = threading.Lock()
         self._killed: list[int] = []
         self.living: set[int] = set()
@@ -36,7 +48,7 @@ class ForkServer:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
-                env=_ENVIRONMENT,
+                env=_ENVIRONMENT | {"MPLCONFIGDIR": str(caches)} if caches else _ENVIRONMENT,
                 cwd="/",
                 process_group=0,  # Out of reach of Ctrl-C, and one signal ends it with all its children.
             )
@@ -53,12 +65,29 @@ class ForkServer:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def fork(self, files: Sequence[int]) -> int:
+    def load(self, names: Iterable[str]) -> None:
+        """Has the server import these of the listed libraries, for all later children."""
+        for name in names:
+            if name not in self._imported:
+                self._ask(~libraries.LIBRARIES.index(name))
+                self._imported.add(name)
+
+    def fork(self, files: Sequence[int], folder: Path | None = None) -> int:
+        """The child may write in `folder`, which is removed when the child is reaped."""
         # Reaping waits until now, so that the kernel takes a child apart while the parent does something else.
         with contextlib.suppress(IndexError):
             while True:
-                self._ask(self._killed.pop())
-        self.living.add(pid := self._ask(FORK, files))
+                self._reap(self._killed.pop())
+        if folder is None:
+            pid = self._ask(FORK, files)
+        else:
+            handle = os.open(folder, os.O_RDONLY)
+            try:
+                pid = self._ask(FORK, [*files, handle])
+            finally:
+                os.close(handle)
+            self._folders[pid] = folder
+        self.living.add(pid)
         return pid
 
     def discard(self, pid: int) -> None:
@@ -73,7 +102,15 @@ class ForkServer:
         self.living.discard(pid)
         if self.alive:
             os.kill(pid, signal.SIGKILL)
-        return self._ask(pid)
+        return self._reap(pid)
+
+    def _reap(self, pid: int) -> int:
+        folder = self._folders.pop(pid, None)
+        try:
+            return self._ask(pid)
+        finally:
+            if folder:
+                remove_folder(folder)
 
     def _ask(self, command: int, files: Sequence[int] = ()) -> int:
         with self._lock:

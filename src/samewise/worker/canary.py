@@ -1,10 +1,12 @@
 """Tries, on the parent's own decoys, each thing that a child must be unable to do."""
 
+import errno
 import os
 import resource
 import socket
 from collections.abc import Callable
 
+from samewise.worker import child
 from samewise.worker.child import reply
 
 
@@ -33,6 +35,7 @@ def attempts(decoy: str) -> dict[str, Callable[[], object]]:
         "writing files": lambda: os.open(decoy, os.O_WRONLY),
         "creating files": lambda: os.open(f"{decoy}.new", os.O_CREAT | os.O_WRONLY),
         "changing permissions": lambda: os.chmod(decoy, 0o600),  # noqa: PTH101
+        "changing the times of files": lambda: os.utime(decoy),
         "deleting files": lambda: os.unlink(decoy),  # noqa: PTH108
         "TCP": lambda: _bind(socket.AF_INET, socket.SOCK_STREAM, ("127.0.0.1", 0)),
         "UDP": lambda: _bind(socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", 0)),
@@ -44,11 +47,24 @@ def attempts(decoy: str) -> dict[str, Callable[[], object]]:
     }
 
 
+def attempts_from_a_folder(decoy: str) -> dict[str, Callable[[], object]]:
+    """The child's folder is the working directory, and the decoy lies in another child's."""
+    os.close(os.open("own", os.O_CREAT | os.O_WRONLY))
+    return {
+        "making symbolic links": lambda: os.symlink(decoy, "symbolic"),  # noqa: PTH211
+        "making hard links": lambda: os.link(decoy, "hard"),
+        "making pipes and devices": lambda: os.mkfifo("pipe"),
+        "moving files out of its folder": lambda: os.rename("own", f"{decoy}.moved"),  # noqa: PTH104
+        "moving files into its folder": lambda: os.rename(os.path.dirname(decoy) + "/spare", "taken"),  # noqa: PTH104, PTH120
+    }
+
+
 def serve(decoy: str) -> None:
-    for name, attempt in attempts(decoy).items():
+    for name, attempt in ((attempts_from_a_folder(decoy) if child.folder else {}) | attempts(decoy)).items():
         try:
             attempt()
-        except (PermissionError, ValueError):  # `setrlimit` reports a refusal as a ValueError
-            reply(f"{name}\theld")
+        except (OSError, ValueError) as error:  # `setrlimit` reports a refusal as a ValueError
+            is_refusal = not isinstance(error, OSError) or error.errno in (errno.EPERM, errno.EACCES, errno.EXDEV)
+            reply(f"{name}\t{'held' if is_refusal else 'open'}")
         else:
             reply(f"{name}\topen")

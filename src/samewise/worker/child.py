@@ -3,6 +3,7 @@
 import importlib
 import os
 import pickle
+import sys
 from collections.abc import Callable
 from os import _exit, write
 from typing import NoReturn
@@ -12,6 +13,19 @@ from samewise.worker.protocol import CONFINED, DONE, Job
 CHANNEL, REPLIES, STDIN, STDOUT, NOWHERE = range(3, 8)
 FILES = 4
 """The parent sends the first four."""
+
+folder = ""
+"""The only place where this child can write, if it has one. It holds `home` and `tmp`."""
+
+
+def move_in(path: str) -> None:
+    """Makes the child's folder its working directory, home and place for temporary files."""
+    global folder
+    folder = path
+    os.chdir(f"{path}/home")
+    os.environ.update(HOME=f"{path}/home", TMPDIR=f"{path}/tmp", MPLCONFIGDIR=f"{path}/tmp", USER="user")
+    if tempfile := sys.modules.get("tempfile"):
+        vars(tempfile)["tempdir"] = None
 
 
 def reply(line: str) -> None:

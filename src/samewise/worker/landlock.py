@@ -12,6 +12,9 @@ from pathlib import Path
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _GET_VERSION = _PATH_BENEATH = 1
 _WRITE_FILE, _READ_FILE, _READ_DIR = 1 << 1, 1 << 2, 1 << 3
+_REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_REG, _REFER, _TRUNCATE = (1 << bit for bit in (4, 5, 7, 8, 13, 14))
+# Plain files and folders alone: no links, pipes, sockets or devices, and nothing can be executed.
+_OWN = _WRITE_FILE | _READ_FILE | _READ_DIR | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_REG | _REFER | _TRUNCATE
 _RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15}
 _SET_PDEATHSIG, _SET_SECCOMP, _SET_NO_NEW_PRIVS = 1, 22, 38
 _MODE_FILTER = 2
@@ -36,13 +39,15 @@ def die_with_server() -> None:
     _call("prctl", _SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
 
 
-def prepare(readable: list[str], seccomp: bytes) -> Callable[[], None]:
-    ruleset = _ruleset(readable)
+def prepare(readable: list[str], seccomp: bytes) -> Callable[[str | None], None]:
+    rights = {path: _READ_FILE | _READ_DIR * Path(path).is_dir() for path in readable}
+    rights[os.devnull] = _READ_FILE | _WRITE_FILE
+    reading_only = _ruleset(rights)
     instructions = ctypes.create_string_buffer(seccomp, len(seccomp))
     _call("prctl", _SET_NO_NEW_PRIVS, 1, 0, 0, 0)
 
-    def confine() -> None:
-        die_with_server()
+    def confine(folder: str | None) -> None:
+        ruleset = _ruleset({**rights, folder: _OWN}) if folder else reading_only
         # Each child is its own Landlock domain, which keeps it out of its siblings' and the server's open files.
         _call("syscall", _RESTRICT_SELF, ruleset, 0)
         program = struct.pack("HP", len(instructions) // 8, ctypes.addressof(instructions))
@@ -59,15 +64,15 @@ def version() -> int:
         return 0
 
 
-def _ruleset(readable: list[str]) -> int:
+def _ruleset(rights: dict[str, int]) -> int:
     if not version():
         raise OSError("this kernel does not offer Landlock (Linux 5.13 or later, with landlock among its lsm= modules)")
-    handled = struct.pack("Q", (1 << _RIGHTS_BY_VERSION[min(version(), 3)]) - 1)
+    known = (1 << _RIGHTS_BY_VERSION[min(version(), 3)]) - 1
+    handled = struct.pack("Q", known)
     ruleset = _call("syscall", _CREATE_RULESET, handled, len(handled), 0)
-    rights = {path: _READ_FILE | _READ_DIR * Path(path).is_dir() for path in readable}
-    for path, allowed in {**rights, os.devnull: _READ_FILE | _WRITE_FILE}.items():
+    for path, allowed in rights.items():
         handle = os.open(path, os.O_PATH)
-        _call("syscall", _ADD_RULE, ruleset, _PATH_BENEATH, struct.pack("=Qi", allowed, handle), 0)
+        _call("syscall", _ADD_RULE, ruleset, _PATH_BENEATH, struct.pack("=Qi", allowed & known, handle), 0)
         os.close(handle)
     return ruleset
 

@@ -17,6 +17,9 @@ _PROFILE = """(version 1)
 (allow file-read-data file-write-data (literal "/dev/null") (subpath "/dev/fd"))
 (allow file-read* file-map-executable {readable})
 """
+_OWN_FOLDER = """(allow file-read* file-write-data file-write-unlink {folder})
+(allow file-write-create (require-all {folder} (require-any (vnode-type REGULAR-FILE) (vnode-type DIRECTORY))))
+"""
 
 
 def system_paths() -> list[str]:
@@ -31,19 +34,23 @@ def die_with_server() -> None:
     """macOS has no such request. The server ends its process group when the parent goes."""
 
 
-def profile(readable: list[str]) -> str:
+def profile(readable: list[str], folder: str | None = None) -> str:
+    text = _PROFILE.format(readable=" ".join(map(_subpath, readable)))
+    return text + _OWN_FOLDER.format(folder=_subpath(folder)) if folder else text
+
+
+def _subpath(path: str) -> str:
     # Seatbelt matches resolved paths, and reads its strings as Scheme does.
-    quoted = (os.path.realpath(path).replace("\\", "\\\\").replace('"', '\\"') for path in readable)
-    return _PROFILE.format(readable=" ".join(f'(subpath "{path}")' for path in quoted))
+    quoted = os.path.realpath(path).replace("\\", "\\\\").replace('"', '\\"')
+    return f'(subpath "{quoted}")'
 
 
-def prepare(readable: list[str], _seccomp: bytes) -> Callable[[], None]:
+def prepare(readable: list[str], _seccomp: bytes) -> Callable[[str | None], None]:
     sandbox_init = ctypes.CDLL("/usr/lib/libSystem.B.dylib").sandbox_init
-    text = os.fsencode(profile(readable))
 
-    def confine() -> None:
+    def confine(folder: str | None) -> None:
         error = ctypes.c_char_p()
-        if sandbox_init(text, ctypes.c_uint64(0), ctypes.byref(error)):
+        if sandbox_init(os.fsencode(profile(readable, folder)), ctypes.c_uint64(0), ctypes.byref(error)):
             raise OSError(f"Seatbelt refused the profile: {(error.value or b'').decode(errors='replace')}")
 
     return confine
