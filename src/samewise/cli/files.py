@@ -11,30 +11,56 @@ from samewise.core.limits import MAX_SAMPLE_CHARACTERS, MAX_SAMPLES, MAX_STATEME
 
 _PROGRAM_SUFFIXES = (".py",)
 _REPLY_SUFFIXES = (".md", ".txt")
+_WIDEST_CHARACTER = 4
+_DECLARATION_REACH = 1000
 _NEVER_SAMPLES = ("__init__.py", "conftest.py", "readme.md", "readme.txt")
 
 
 def read_text(name: str | Path, what: str = "the file", limit: int = MAX_STATEMENT_CHARACTERS) -> str:
     """A UTF-8 file, or standard input for `-`."""
-    try:
-        with open(0 if name == STDIN else name, encoding="utf-8-sig", closefd=name != STDIN) as file:
-            text = file.read(limit + 1)
-    except UnicodeError:
-        raise InputError(f"{what} {name} is not UTF-8 text; save it as UTF-8") from None
-    except OSError as error:
-        hint = "; give the name of a file, or - for standard input" if " " in str(name) else ""
-        raise InputError(f"cannot read {what} {str(name)[:200]}: {error.strerror}{hint}") from None
-    if len(text) > limit:
-        raise InputError(f"{what} {name} is longer than the limit of {limit:,} characters")
-    if name == STDIN and not text:
-        raise InputError(f"standard input holds nothing for {what}; - can stand for only one file")
-    if "\0" in text:
-        raise InputError(f"{what} {name} is not UTF-8 text (it holds null bytes); save it as UTF-8")
-    return text
+    return _decoded(_read_bytes(name, what, limit), "utf-8-sig", f"{what} {name}", limit)
 
 
 def read_program(name: str | Path) -> str:
-    return read_text(name, "the program", MAX_SAMPLE_CHARACTERS)
+    """Python source in the encoding that it declares, as the interpreter reads it."""
+    data = _read_bytes(name, "the program", MAX_SAMPLE_CHARACTERS)
+    encoding = "utf-8-sig"
+    if b"coding" in data[:_DECLARATION_REACH]:
+        import tokenize
+
+        try:
+            encoding = tokenize.detect_encoding(iter(data.splitlines(keepends=True)).__next__)[0]
+        except SyntaxError as error:
+            if str(name).endswith(".py"):
+                raise InputError(f"the program {name} cannot be decoded: {error.msg}") from None
+    return _decoded(data, encoding, f"the program {name}", MAX_SAMPLE_CHARACTERS)
+
+
+def _read_bytes(name: str | Path, what: str, limit: int) -> bytes:
+    try:
+        with open(0 if name == STDIN else name, "rb", closefd=name != STDIN) as file:
+            data = file.read(_WIDEST_CHARACTER * limit + 1)
+    except OSError as error:
+        hint = "; give the name of a file, or - for standard input" if " " in str(name) else ""
+        raise InputError(f"cannot read {what} {str(name)[:200]}: {error.strerror}{hint}") from None
+    if len(data) > _WIDEST_CHARACTER * limit:
+        raise InputError(f"{what} {name} is longer than the limit of {limit:,} characters")
+    if name == STDIN and not data:
+        raise InputError(f"standard input holds nothing for {what}; - can stand for only one file")
+    return data
+
+
+def _decoded(data: bytes, encoding: str, label: str, limit: int) -> str:
+    try:
+        text = data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+    except (UnicodeError, LookupError):
+        shown = "UTF-8" if encoding.startswith("utf-8") else encoding
+        raise InputError(f"{label} is not {shown} text; save it as UTF-8") from None
+    if len(text) > limit:
+        raise InputError(f"{label} is longer than the limit of {limit:,} characters")
+    if "\0" in text:
+        raise InputError(f"{label} is not UTF-8 text (it holds null bytes); save it as UTF-8")
+    return text
 
 
 def require_writable(path: Path) -> None:

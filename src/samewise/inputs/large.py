@@ -2,6 +2,7 @@
 
 import math
 import string
+import sys
 from contextlib import suppress
 from itertools import cycle, islice
 from random import Random
@@ -19,7 +20,8 @@ PATTERNS = ("random", "short", "maximal", "ascending", "few", "descending", "min
 """Most useful first.
 
 random: wide values, a random tree. maximal: every value at its top and all equal, the widest ranges, a star.
-ascending and descending: sorted values, a path. few: two or three values, at the bottom. minimal: all at the bottom.
+ascending: sorted values, all different if the range allows, so that no search for a repeat ends early; a path.
+descending: sorted values, a path. few: two or three values, at the bottom. minimal: all at the bottom.
 short: wide values in a few items, which shows rounding, and loops over a range that many items would cut short.
 """
 
@@ -112,6 +114,10 @@ class _Large:
         if self._pattern == "few":
             start = max(start, min(0, end - 2))
             end = min(end, start + 2)
+        if self._pattern == "ascending" and not self._attempt:
+            first, last = self._reach(shape, low, high, count)
+            if count <= last - first + 1 <= sys.maxsize:
+                return self.rng.sample(range(first, last + 1), count)
         chance, span = self.rng.random, end - start + 1
         if span > 2**52:
             return [start + self.rng.getrandbits(span.bit_length() + 8) % span for _ in range(count)]

@@ -13,7 +13,12 @@ _REASONING_END = rf"(?i)(?:</{_REASONING_TAG}>|\[/THINK\]|<\|channel\|>final<\|m
 _SPECIAL_TOKEN = r"<[|\uff5c][\w\u2581]{1,30}[|\uff5c]>|</?s>|<(?:bos|eos|pad|end_of_turn|file_sep)>"
 _FENCE = r"(?P<indent>[ \t]*)(?:[-*>] |\d+\. )?(?:`{3,}|~{3,})[ \t]*(?P<tag>[^`\s]*)[^`]*"
 _ONE_LINE_FENCE = r"(?m)^[ \t]*```(?:(?:python3?|py) )?([^`\n]+)```[ \t]*$"
+_CODE_AFTER_FENCE = (
+    r"(?m)^([ \t]*```(?:python3?|py)?)[ \t]*+(?=(?:async def|def|class|import|from|for|while|if) \S|@\w|#[ !]"
+    r"|[\w,]++(?:(?<=,) \w++,?){0,8} = )"
+)
 _FENCE_AFTER_TEXT = r"(?m)(?<=[^`\s])[ \t]?(```\w*)[ \t]*$"
+_FENCE_IN_PROSE = r"(?m)(?<=[:.]) ?(?=```(?:python3?|py)? ?(?:def|class|import|from) [^`\n]*+$)"
 _CODE_TAG = r"(?im)^[ \t]*(?:<code>|\[python\])|(</code>|\[/python\])[ \t]*$"
 _TWO_WORDS = r"([^\W\d][\w'’-]*)[,:!.]? +[`*\"'(]*([\w'’]+)"
 _NEVER_CODE = r"[-*+•>] |\*\*|\d+[.)] |>>>|`|---|===|</?\w+>|\[/?[A-Z]+\]$|[A-Z][\w'’]*[:.!?]$"
@@ -93,6 +98,8 @@ def between_prose(text: str) -> Iterator[str]:
 def _fences_on_own_lines(text: str) -> str:
     text = re.sub(_CODE_TAG, lambda tag: "\n```" if tag[1] else "```python\n", text) if "```" not in text else text
     text = re.sub(_ONE_LINE_FENCE, r"```\n\1\n```", text)
+    text = re.sub(_FENCE_IN_PROSE, r"\n", text)
+    text = re.sub(_CODE_AFTER_FENCE, r"\1\n", text)
     return re.sub(_FENCE_AFTER_TEXT, r"\n\1", text)
 
 

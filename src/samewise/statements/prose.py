@@ -9,17 +9,27 @@ from samewise.core.text import plain_statement
 _LONGEST = 30_000
 _DOCTEST = r"(?m)^[ \t]*+(?:>>>|\.\.\.)(?: .*+)?$|^Traceback .*+$"
 _KEYWORD = r"(?:async|def|class|import|from|if|elif|for|while|return|raise|assert|print)\b"
-_WRAPPED = r"(?<=[\w,)])[ \t]*+\n[ \t]*+(?=[a-z]++[ ,.]|-?\d++[ ,.] ?[a-z])"
+_MARKUP = r"""\"{3}|'{3}|`|(?<!['"])\$|(?<![\w)])\*\*(?=\w)|(?<=[\w.:])\*\*(?![\w(])"""
+_WRAPPED = r"(?<=[\w,)])[ \t]*+\n[ \t]*+(?=[a-z]++(?:[,.]| (?![<>=≤≥(]|is\b|has\b))|-?\d++[ ,.] ?[a-z])"
+_SENTENCE_END = r"\n|(?<!\be\.g)(?<!\bi\.e)(?<!\.\.)[.?] +"
 
 
 @lru_cache(maxsize=8)
-def prose_sentences(prompt: str) -> tuple[str, ...]:
-    """Wrapped lines are joined, and Markdown's emphasis and backticks are dropped."""
+def paragraphs(prompt: str) -> tuple[tuple[str, ...], ...]:
+    """Each paragraph's sentences. Wrapped lines are joined, and bullets, emphasis and backticks are dropped."""
     text = re.sub(_DOCTEST, "", plain_statement(prompt)[:_LONGEST])
     text = "\n".join("" if _is_code(line.strip()) else line for line in text.split("\n"))
-    text = re.sub(r'''"""|\'\'\'|`|\$|(?<![\w)])\*\*(?=\w)|(?<=[\w.])\*\*(?![\w(])''', "", text.replace("’", "'"))
-    parts = re.split(r"\n|(?<!\be\.g)(?<!\bi\.e)[.!?] +", re.sub(_WRAPPED, " ", text))
-    return tuple(sentence for part in parts if (sentence := " ".join(part.split()).strip("-*#•. ")))
+    text = re.sub(_WRAPPED, " ", re.sub(_MARKUP, "", text.replace("’", "'")))
+    return tuple(found for block in re.split(r"\n\s*\n", text) if (found := _sentences(block)))
+
+
+def prose_sentences(prompt: str) -> tuple[str, ...]:
+    return tuple(sentence for paragraph in paragraphs(prompt) for sentence in paragraph)
+
+
+def _sentences(block: str) -> tuple[str, ...]:
+    parts = (" ".join(part.split()) for part in re.split(_SENTENCE_END, block))
+    return tuple(sentence for part in parts if (sentence := re.sub(r"^(?:[-*#•]+ )+", "", part).removesuffix(".")))
 
 
 def _is_code(line: str) -> bool:

@@ -76,8 +76,8 @@ def chance(broken: frozenset[Trait]) -> float:
 
 
 def read_prior(domain: Domain, examples: Sequence[Args], prompt: str) -> Prior:
-    """A statement that gives its bounds has said what is legal, and leaves nothing to habit."""
-    if domain.bounded or domain.layout:
+    """A statement that gives its bounds leaves nothing to habit, but for the lower ends that it omits."""
+    if domain.layout:
         return Prior(domain)
     looks = {
         variable.name: look_of([args[position] for args in examples if position < len(args)])
@@ -88,6 +88,8 @@ def read_prior(domain: Domain, examples: Sequence[Args], prompt: str) -> Prior:
     possible = [*_single_traits(domain, examples, words), *_paired_traits(domain, examples, words)]
     possible += [Trait("of another width", (name,)) for name, look in looks.items() if look.width]
     possible += [Trait("with other characters", (name,)) for name, look in looks.items() if look.alphabet]
+    if domain.bounded:
+        possible = [trait for trait in possible if trait.kind.removesuffix(" item") in ("empty", "negative", "zero")]
     return Prior(domain, frozenset(possible) - seen, looks)
 
 

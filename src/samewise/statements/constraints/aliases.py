@@ -9,7 +9,7 @@ from samewise.statements.constraints.terms import as_row, read_term
 from samewise.statements.notation import NAME, TERM
 
 _OF_LENGTH = r"of (?:size|length) ([a-z])\b(?>(?: ?- ?(1))?)(?! ?[*+x/]\W| and [a-z][,. ])"
-_BY = r"\b([a-z]) ?[x*] ?([a-z])\b"
+_BY = r"\b([a-z])(?: x | ?\* ?)([a-z])\b"
 _GRID_NAMES = ("grid", "matrix", "mat", "board", "image")
 
 
@@ -59,7 +59,6 @@ def _stated_sizes(constraints: str) -> list[tuple[str, str, int]]:
         return []
     length = rf"len\({TERM}\)"
     sizes = [(name, term, 0) for name, term in re.findall(rf"\b({NAME}) ==? ({length})(?! ?[-+])", constraints)]
-    sizes += [(name, term, 1) for name, term in re.findall(rf"\b({NAME}) ==? ({length}) ?\+ ?1\b", constraints)]
     after = re.findall(rf"({length}) ==? ({NAME})\b(?![(\[])(?: ?- ?(\d))?(?! ?[*+])", constraints)
     return sizes + [(name, term, int(offset or 0)) for term, name, offset in after]
 

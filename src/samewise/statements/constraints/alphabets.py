@@ -37,7 +37,6 @@ def read_listing(text: str, takes_bare_words: bool = False) -> Listing:
     ends = re.findall(_RANGE, text)
     ranges = "".join("".join(map(chr, range(ord(a), ord(b) + 1))) for a, b in ends if ord(b) - ord(a) < _WIDEST_RANGE)
     text = re.sub(_RANGE, " ", text).replace("zeros and ones", "binary").replace("zeroes and ones", "binary")
-    text = re.sub(r"(?<=er) case", "case", text.strip())
     tokens = re.findall(r""""[^"]{1,30}"|'[^']{1,30}'|,(?= )|[^ ,]+|,""", text)
     classes, words, taken = "", [], 0
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):

@@ -1,7 +1,6 @@
 """Turns chains of comparisons, such as `1 <= l[i] <= r[i] <= n`, into bounds, rules and relations."""
 
 import math
-import re
 from itertools import pairwise
 
 from samewise.core.domain import Integer
@@ -10,7 +9,6 @@ from samewise.statements.constraints.draft import Draft, Slot, UnreadableError
 from samewise.statements.constraints.lists import between_items, limit_total
 from samewise.statements.constraints.terms import Term, Use, as_row, is_width, term_for
 
-PARENTS = "par(ents?)?"
 _MOST_TERMS = 24
 _MIRRORED = {">": "<", ">=": "<=", "==": "=="}
 
@@ -122,8 +120,6 @@ def _can_read(slot: Slot, own: Use, term: Term) -> bool:
 def _bound(term: Term, side: str, other: Term, gap: float, draft: Draft, bounded: set[tuple[int, str]]) -> bool:
     if not term.subject or not term.slot or term.subject.shift:
         return False
-    if side == "low" and other.constant == 0 and re.fullmatch(PARENTS, term.slot.variable) and term.slot.depth:
-        return True  # The root's parent is -1, which the range is not meant to cover.
     own, slot = term.subject, term.slot
     if slot.item:
         slot = slot.leaf
@@ -175,6 +171,8 @@ def _bound_whole(left: Term, gap: int, right: Term, draft: Draft) -> bool:
 def _equate(left: Term, right: Term, draft: Draft) -> bool:
     if left.slot and left.slot is right.slot:
         return left.offset == right.offset
+    if left.slot and right.constant is not None and left.slot.exact == right.constant - left.offset:
+        return True
     options = [(left, right), (right, left)]
     if right.slot and right.slot.is_length and not (left.slot and left.slot.depth > right.slot.depth):
         options.reverse()

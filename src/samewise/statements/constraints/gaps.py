@@ -63,6 +63,13 @@ def fill_gaps(draft: Draft, cases: list[Scope], has_unread: bool) -> list[str]:
     return guessed
 
 
+def fill_records(draft: Draft, cases: list[Scope]) -> None:
+    """Gives text of a stated width the form that it has in the examples, for a statement that was not read in full."""
+    for slot, seen in observe(draft, cases).items():
+        if slot.is_text and slot.length and isinstance(slot.length.exact, int):
+            _fill_text(slot, [value for value, _ in seen], has_unread=True)
+
+
 def find_marks(draft: Draft, cases: list[Scope], unread: list[str]) -> list[str]:
     """Takes "exactly one" to mean the letters, such as a maze's start, that each example's grid holds once.
 

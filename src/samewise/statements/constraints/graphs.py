@@ -3,9 +3,8 @@
 import re
 
 from samewise.core.domain import SELF, Integer, Rule, RuleKind
-from samewise.statements.constraints.comparisons import PARENTS, require
 from samewise.statements.constraints.draft import Draft, Slot
-from samewise.statements.constraints.terms import Term, Use, as_row
+from samewise.statements.constraints.terms import as_row
 
 _EDGES = r"(?:edges?|roads?)"
 _LOOPS = r"(?:self[- ]?)?(?:loops?|edges)"
@@ -59,16 +58,8 @@ def promise_graph(kind: RuleKind, draft: Draft, named: list[Slot]) -> bool:
     return bool(lists) or (kind == "tree" and any("_i" in str(slot.highs) for slot in draft.slots()))
 
 
-def forbid_loops(draft: Draft) -> bool:
-    lists = edge_lists(draft)
-    for slot in lists:
-        if slot.item:
-            require(Term((Use(slot.item.cells[0], "i"), " != ", Use(slot.item.cells[1], "i"))), draft)
-    return bool(lists)
-
-
 def _parent_lists(draft: Draft) -> list[Slot]:
-    return [slot for name, slot in draft.variables.items() if re.fullmatch(PARENTS, name) and slot.item]
+    return [slot for name, slot in draft.variables.items() if re.fullmatch("par(ents?)?", name) and slot.item]
 
 
 def _make_parents(slot: Slot) -> bool:

@@ -12,7 +12,7 @@ from samewise.statements.constraints.alphabets import read_listing
 from samewise.statements.constraints.comparisons import imply_ceilings
 from samewise.statements.constraints.draft import Slot
 from samewise.statements.constraints.formulas import read_formula
-from samewise.statements.constraints.graphs import GRAPH_PHRASES, forbid_loops, promise_graph
+from samewise.statements.constraints.graphs import GRAPH_PHRASES, promise_graph
 from samewise.statements.constraints.lists import limit_total, make_distinct, make_ordered
 from samewise.statements.constraints.subjects import Clause
 from samewise.statements.constraints.terms import read_term
@@ -34,10 +34,9 @@ def _amount(text: str) -> str:
 def _total(clause: Clause, match: re.Match[str]) -> bool:
     draft = clause.draft
     limit = read_term(match["limit"], draft).constant
-    what = re.sub(r"\b(?:the )?(?:values? of |all )", "", match["what"])
     is_length = "length" in match[0]
     is_read = type(limit) is int
-    for part in re.split(r",? and (?:the )?(?:sum of )?|, ", re.sub(r"(?:the )?lengths? of ", "", what)):
+    for part in re.split(r",? and (?:the )?(?:sum of )?|, ", re.sub(r"(?:the )?lengths? of ", "", match["what"])):
         texts = [slot.path for slot in draft.variables.values() if slot.is_text]
         part = "+".join(f"len({path})" for path in texts) if part.endswith("strings") else part.strip()
         part = re.sub(r"^([A-Za-z]) ?([A-Za-z])$", r"\1*\2", part) if not draft.knows(part) else part
@@ -246,7 +245,6 @@ _PHRASES: tuple[tuple[str, str, Callable[[Clause, re.Match[str]], bool]], ...] =
     ("length", r"(?:same|equal) lengths?|(?<=are )equal\b", _same_length),
     (" or ", r"(?:either )?(-\d) or (?=an integer|in the range|between)", _exception),
     ("length", rf"length (?:is )?(?:between |from )?(?=\d)({AMOUNT}) (?:and|to) ({AMOUNT})", _length("{} <= @ <= {}")),
-    ("length", rf"length (?:of )?{_AT_LEAST} ({AMOUNT}) and {_AT_MOST} ({AMOUNT})", _length("{} <= @ <= {}")),
     ("between|from", rf"(?<!digits )(?:between|(?:range|integers?|numbers?) from) (?=[-\d])({AMOUNT})"
      rf" (?:and|to) ({AMOUNT})", _value("{} <= @ <= {}")),
     ("range", rf"in (?:the )?range (?:of )?\[({AMOUNT}), ?({AMOUNT})\]", _value("{} <= @ <= {}")),
@@ -254,7 +252,6 @@ _PHRASES: tuple[tuple[str, str, Callable[[Clause, re.Match[str]], bool]], ...] =
      r"['\"]?([^\s'\"])['\"]?s?(?= in|\.?$)", _occurrences),
     ("most|exceed|than|up to", rf"{_AT_MOST} ({AMOUNT})(?! [a-z]{{4}})", _value("@ <= {}")),
     ("length", rf"(?:of )?length {_AT_LEAST} ({AMOUNT})", _length("@ >= {}")),
-    ("length", rf"(?:of )?length {_AT_MOST} ({AMOUNT})", _length("@ <= {}")),
     ("least|than", rf"{_AT_LEAST} ({AMOUNT})(?! [a-z]{{4}})", _value("@ >= {}")),
     ("length|size", rf"(?:of|with|has) (?:a )?(?:length|size) (?:of |exactly )?({AMOUNT})", _length("@ == {}")),
     ("length", rf"length[- ]({AMOUNT})(?= string| seq)", _length("@ == {}")),
@@ -280,8 +277,6 @@ _PHRASES: tuple[tuple[str, str, Callable[[Clause, re.Match[str]], bool]], ...] =
      r"(?: order)?(?: (?:of|by) \w+\[i\])?|sorted", _sorted),
     ("decimal", r"(?:given )?(?:to|with)(?: \w+){1,3} decimal places?", _places),
     *(("", pattern, _graph(kind)) for pattern, kind in GRAPH_PHRASES),
-    ("loop", r"(?:no|not (?:contain|have)(?: any)?) (?:self[- ]?)?loops?",
-     lambda clause, _: forbid_loops(clause.draft)),
     ("", r"\b(?P<verb>consist(?:s|ing)?(?: only)? of|contain(?:s|ing)?(?: only|(?=.* only\b))|only contains?"
      r"|(?:composed|made up) of|with only) (?=(?P<list>.+))", _alphabet),
     ("string", r"(?P<verb>(?:strings?|word|sequence)[ #]+of) (?=(?P<list>.+))", _alphabet),

@@ -13,7 +13,8 @@ from samewise.inputs.membership import contains
 from samewise.statements.constraints.aliases import find_aliases
 from samewise.statements.constraints.clauses import LONGEST_CLAUSE, read_clause
 from samewise.statements.constraints.draft import Draft
-from samewise.statements.constraints.gaps import fill_gaps, find_marks
+from samewise.statements.constraints.gaps import fill_gaps, fill_records, find_marks
+from samewise.statements.constraints.passing import as_formulas, bounds_in_passing
 from samewise.statements.constraints.sections import Sections, split
 from samewise.statements.constraints.story import hints, promises
 from samewise.statements.constraints.terms import as_row
@@ -24,6 +25,7 @@ _MOST_DROPPED = 8
 """A statement whose examples break this many clauses has been misread, so the rest is left unread."""
 _MOST_CHECKED = 1_000_000
 """The characters of examples that are checked in all, while looking for those clauses."""
+_UNREADABLE = "?"
 _OPAQUE = Domain(unread=("the layout of stdin",), layout=Layout())
 
 
@@ -36,6 +38,8 @@ class Claim:
     """Whether it matters if it is not understood."""
     topic: tuple[str, ...] = ()
     line: int | None = None
+    formula: str | None = None
+    """What to read in place of the text, where that has been put in symbols."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,14 +58,15 @@ def read_statement(domain: Domain, prompt: str, interface: Interface, examples: 
     is_script = interface.kind == "script"
     parts = _sections(prompt, frozenset(variable.name for variable in domain.variables), is_script)
     inputs = [example.args for example in examples if example.raises is None]
-    claims = [Claim(sentence) for sentence in sentences(parts.constraints)]
+    examples_start = (">>>", "assert ", f"{interface.name}(" if interface.name else ">>>")
+    claims = [Claim(sentence) for sentence in sentences(parts.constraints) if not sentence.startswith(examples_start)]
     if is_script:
         return _read_script(parts, claims, inputs)
     claims += [Claim(sentence, not parts.constraints) for sentence in promises(parts.story)]
     inputs = [args for args in inputs if contains(domain, args)]
     # A docstring bounds what it cares to, but a contest's constraints are meant to cover everything.
     is_exhaustive = interface.kind == "method" and bool(parts.constraints and inputs)
-    return _read(lambda: _function_draft(domain, parts, inputs), claims, parts.story, inputs, is_exhaustive)
+    return _read(lambda: _function_draft(domain, parts, inputs), claims, parts, interface.name, inputs, is_exhaustive)
 
 
 def _read_script(parts: Sections, claims: list[Claim], inputs: list[Args]) -> Reading:
@@ -76,16 +81,18 @@ def _read_script(parts: Sections, claims: list[Claim], inputs: list[Args]) -> Re
     claims = [Claim(*note) for note in sketch.notes] + claims
     claims += [Claim(sentence) for sentence in promises(parts.story) if "guarantee" in sentence]
     if sketch.is_guess:
-        claims = []  # The names in a guessed layout are not the statement's.
+        claims, parts = [], replace(parts, prose="")  # The names in a guessed layout are not the statement's.
     domain, inputs = typed_domain(sketch, parts, texts), [(text,) for text in texts]
-    return _read(lambda: (script_draft(domain, sketch, parts), []), claims, parts.story, inputs, is_exhaustive=True)
+    return _read(lambda: (script_draft(domain, sketch, parts), []), claims, parts, "", inputs, is_exhaustive=True)
 
 
 @lru_cache(maxsize=8)
 def _sections(prompt: str, names: frozenset[str], is_script: bool) -> Sections:
     """Remembered, since a statement is read once for each guess at its types."""
     raw = split(prompt)
-    return Sections(*(normalise(part, names) for part in (raw.story, raw.layout * is_script, raw.constraints)))
+    layout = raw.layout if is_script else ""
+    prose = raw.prose if is_script else f"{raw.prose}\n\n{raw.layout}"
+    return Sections(normalise(raw.story, names), normalise(layout, names), normalise(raw.constraints, names), prose)
 
 
 def _function_draft(domain: Domain, parts: Sections, inputs: list[Args]) -> tuple[Draft, list[str]]:
@@ -101,11 +108,14 @@ def _function_draft(domain: Domain, parts: Sections, inputs: list[Args]) -> tupl
 def _read(
     start: Callable[[], tuple[Draft, list[str]]],
     claims: list[Claim],
-    story: str,
+    parts: Sections,
+    entry: str,
     inputs: list[Args],
     is_exhaustive: bool,
 ) -> Reading:
     """Reads all at once. Only if an example then falls outside does it look for the clauses at fault."""
+    draft, sizes = start()
+    claims = _with_bounds(claims, parts, entry, draft)
     read = _first(claims)
     skipped = claims[len(read) :]
     leaders = frozenset(re.findall(rf"\] ?<=? ?({NAME})\b(?![\[(])", " ".join(claim.text for claim in read)))
@@ -115,11 +125,10 @@ def _read(
         draft.leaders = leaders
         return draft
 
-    draft, sizes = start()
     draft.leaders = leaders
     read += [Claim(formula, False) for formula in sizes]
     failed = _read_all(read, draft)
-    implied = _first([Claim(hint, False) for hint in hints(story, draft)])
+    implied = _first([Claim(hint, False) for hint in hints(parts.story, draft)])
     _read_all(implied, draft)
     dropped: list[Claim] = []
     if outside := _outside(draft.domain(), inputs):
@@ -133,6 +142,20 @@ def _read(
     return Reading(domain, tuple(claim.text for claim in dropped))
 
 
+def _with_bounds(claims: list[Claim], parts: Sections, entry: str, draft: Draft) -> list[Claim]:
+    """Adds the bounds made in passing. A promise that is no more than a bound in words is read as its formula."""
+    spelled = []
+    for claim in claims:
+        formulas = [] if draft.start.layout else as_formulas(claim.text, draft)
+        spelled += [replace(claim, formula=formula) for formula in formulas] or [claim]
+    listed, has_list = {claim.text.removesuffix(".") for claim in claims}, bool(parts.constraints or parts.layout)
+    for bound in bounds_in_passing(parts.prose, entry, draft):
+        # Beside a list of constraints, what the story adds is seldom about the input, so it is not missed.
+        is_promise = not has_list and bound.sentence not in listed
+        spelled.append(Claim(bound.sentence, is_promise, formula=bound.formula or _UNREADABLE))
+    return spelled
+
+
 def _first(claims: list[Claim]) -> list[Claim]:
     totals = accumulate(min(len(claim.text), LONGEST_CLAUSE) for claim in claims[:_MOST_CLAUSES])
     return [claim for claim, total in zip(claims, totals, strict=False) if total <= _MOST_CHARACTERS]
@@ -140,7 +163,11 @@ def _first(claims: list[Claim]) -> list[Claim]:
 
 def _read_all(claims: list[Claim], draft: Draft) -> list[Claim]:
     """Returns those that were not understood."""
-    return [claim for claim in claims if not read_clause(claim.text, draft, claim.topic, claim.line)]
+    return [
+        claim
+        for claim in claims
+        if claim.formula == _UNREADABLE or not read_clause(claim.formula or claim.text, draft, claim.topic, claim.line)
+    ]
 
 
 def _outside(domain: Domain, inputs: list[Args]) -> list[Args]:
@@ -177,6 +204,9 @@ def _finished(draft: Draft, inputs: list[Args], unread: list[str], is_exhaustive
         filled = draft.domain()
         pairs = zip(filled.variables, domain.variables, strict=True)
         domain = replace(filled, variables=tuple(replace(new, source=old.source) for new, old in pairs))
+    elif unread and inputs and not domain.layout:
+        fill_records(draft, [case for args in inputs for case in unpack(draft.start, args) or ()])
+        domain = draft.domain()
     # That the layout is a guess says all there is to say.
     unread = [] if draft.start.layout and draft.start.unread else unread
     return replace(domain, unread=(*draft.start.unread, *dict.fromkeys(unread)), bounded=bounded)
