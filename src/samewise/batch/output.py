@@ -21,6 +21,7 @@ from samewise.core.limits import MAX_LINE_CHARACTERS
 
 _LINE_START = b'{"settings_digest": "'
 _LONGEST_RESULT = 8 * MAX_LINE_CHARACTERS
+_ABSENT = msgspec.Raw()
 ADVICE = "give another -o, or delete that file to start again"
 
 
@@ -33,6 +34,8 @@ class Stamp(msgspec.Struct, gc=False):
     verdict: Literal["accept", "abstain"]
     error: str | None = None
     retry: bool = False
+    untested: msgspec.Raw = _ABSENT
+    """Results of the first release lack it."""
 
     @property
     def kind(self) -> Kind:

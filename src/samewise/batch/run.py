@@ -29,6 +29,7 @@ from samewise.sandbox.environment import find_interpreter, snapshot
 Executor = Callable[[LineJudge, Iterable[Line]], Generator[Answer, None, None]]
 """Gives one answer for each line, in any order, taking lines only as it has room. Closing it stops all its work."""
 
+_FIRST_SETTINGS = "effort seed time_limit min_confidence calibration python project unsafe_no_sandbox"
 FAULTS_IN_A_ROW = 5
 """After this many the trouble is taken to be general, such as no sandbox or a refused key, and the run stops."""
 
@@ -38,6 +39,8 @@ class Tally:
     total: int | None = None
     """None while the input is a stream of unknown length."""
     resumed: int = 0
+    outdated: int = 0
+    """Those of the resumed results that an earlier samewise wrote."""
     retried: int = 0
     """Errors of earlier runs that get another try. They come first, and may fail in a row without stopping the run."""
     kinds: Counter[Kind] = field(default_factory=Counter)
@@ -63,7 +66,16 @@ def settings_digest(settings: Settings, *others: object) -> str:
         copy = Path(snapshot(settings.project))
         modules = (path for path in sorted(copy.rglob("*")) if path.is_file())
         others += tuple((str(p.relative_to(copy)), hashlib.sha256(p.read_bytes()).hexdigest()) for p in modules)
-    return digest_of(settings, *others)
+    return digest_of(_spelled(settings), *others)
+
+
+def _spelled(settings: Settings) -> msgspec.Raw:
+    """As JSON. A later setting is left out while it has its default, so that a run from before it can be resumed."""
+    defaults, spelled = Settings(), {}
+    for name in Settings.__dataclass_fields__:
+        if name in _FIRST_SETTINGS.split() or getattr(settings, name) != getattr(defaults, name):
+            spelled[name] = msgspec.Raw(msgspec.json.encode(getattr(settings, name), order="deterministic"))
+    return msgspec.Raw(msgspec.json.encode(spelled))
 
 
 def digest_of(*values: object) -> str:
@@ -150,6 +162,7 @@ def _survey(source: str | Path, saved: Iterable[Stamp], target: Path, tally: Tal
         if exists and f"{digests[stamp.line]:016x}" == stamp.input_digest and stamp.kind != "fault":
             done[stamp.line] = True
             tally.kinds[stamp.kind] += 1
+            tally.outdated += not stamp.untested
             tally.first_error = tally.first_error or stamp.error
         elif stamp.error is None:
             raise InputError(f"{target} holds results for another input (line {stamp.line} is not the same); {ADVICE}")

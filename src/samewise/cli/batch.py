@@ -14,6 +14,7 @@ from samewise.cli.convert import add_statements_option, convert
 from samewise.cli.demo_options import demos_digest
 from samewise.cli.model_options import add_solver_options, solver_from
 from samewise.cli.study_options import defaults_of, refuse_unused
+from samewise.cli.terminal import tell
 from samewise.core.errors import InputError
 from samewise.core.files import refuse_as_output
 from samewise.core.settings import Settings
@@ -52,7 +53,14 @@ def run(args: argparse.Namespace) -> int:
             check_export(source, Path(args.output), args.export, [Path(args.input), args.problems])
         judge, digest, executor = (_solving if args.model else _judging)(args, settings)
         with batch_progress() as progress:
-            run_batch(source, args.output, judge, digest, executor=executor, progress=progress, export=args.export)
+            tally = run_batch(
+                source, args.output, judge, digest, executor=executor, progress=progress, export=args.export
+            )
+    if tally.outdated:
+        tell(
+            f"samewise: warning: {tally.outdated:,} of the results in {args.output} come from an earlier samewise, "
+            "which looked at less, and are kept; to judge them again, give another -o"
+        )
     return 0
 
 

@@ -6,7 +6,7 @@ from typing import cast, get_args
 
 from samewise.api.arguments import Options, as_settings
 from samewise.cli.files import read_text
-from samewise.cli.terminal import tell
+from samewise.cli.terminal import tell, warnings_told
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem, Sample
 from samewise.core.settings import DEFAULT_MIN_CONFIDENCE, Effort, Settings
@@ -96,7 +96,8 @@ def problem_from(args: argparse.Namespace, samples: tuple[Sample, ...] = (), *, 
 def settings_from(args: argparse.Namespace) -> Settings:
     if args.unsafe_no_sandbox:
         tell("samewise: warning: the programs run with no sandbox, and can do anything that you can")
-    return as_settings(cast(Options, {name: getattr(args, name, None) for name in Options.__annotations__}))
+    with warnings_told():
+        return as_settings(cast(Options, {name: getattr(args, name, None) for name in Options.__annotations__}))
 
 
 def start_sandbox(args: argparse.Namespace) -> Settings:

@@ -1,8 +1,9 @@
 """Writing to the terminal. Text from programs, models and files passes through here, and stays text."""
 
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 Span = str | tuple[str, str]
 """Text, or text with the name of a style of rich's."""
@@ -20,6 +21,15 @@ def tell(message: str) -> None:
     """One line on stderr: an error, a warning or progress."""
     with suppress(OSError):
         print(harmless(" ".join(message.split("\n"))), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def warnings_told() -> Iterator[None]:
+    """Shows the library's warnings as lines of the command's own."""
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        yield
+    for warning in caught or ():
+        tell(f"samewise: warning: {warning.message}")
 
 
 def show(lines: Iterable[Line]) -> None:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 CALIBRATION_FORMAT = 1
+EVIDENCE_EDITION = 2
+"""Raised with each release that adds, removes or changes a piece of evidence, or what is observed to make one."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,6 +24,8 @@ class Calibration:
     """A logistic model: the log-odds of being correct are the intercept plus the weighted sum of the evidence."""
 
     format: int = CALIBRATION_FORMAT
+    edition: int = EVIDENCE_EDITION
+    """Of the evidence that it was fitted to."""
     intercept: float
     weights: dict[str, float]
     threshold: float | None = None

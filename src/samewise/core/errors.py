@@ -7,6 +7,10 @@ class SamewiseError(Exception):
     """The base of all of samewise's errors."""
 
 
+class SamewiseWarning(UserWarning):
+    """Something that was stored by an earlier version is used, and means less than it did."""
+
+
 class InputError(SamewiseError):
     """A program, statement, file or setting cannot be used as given."""
 

@@ -16,6 +16,7 @@ from samewise.batch.problems import samples_digest
 from samewise.batch.processes import Processes, usable_cores
 from samewise.batch.results import Saved, read_results, result_to_dict, to_json
 from samewise.batch.run import digest_of, run_batch, settings_digest
+from samewise.core.calibration import EVIDENCE_EDITION
 from samewise.core.errors import InputError
 from samewise.core.files import write_whole
 from samewise.core.problem import Problem
@@ -37,7 +38,7 @@ class Workspace:
             return []
         # The id is withheld too: it can be looked up in a benchmark.
         lines = [f"{to_json(result_to_dict(replace(problem, task_id=None)))}\n".encode() for problem in problems]
-        digest = settings_digest(settings, [hashlib.sha256(line).hexdigest() for line in lines])
+        digest = settings_digest(settings, EVIDENCE_EDITION, [hashlib.sha256(line).hexdigest() for line in lines])
         source, target = (self.folder / f"{name}-{digest}.jsonl" for name in ("problems", "results"))
         write_whole(source, lines)
         run_batch(
