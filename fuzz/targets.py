@@ -56,7 +56,7 @@ def examples(text: str) -> None:
         found = list(read_shown(text, interface).examples)
         with suppress(InputError):
             found.append(parse_example(text, interface))
-        for example in found[:3]:
+        for example in [each for each in found if not each.code][:3]:
             call = show_input(interface, example.args)
             if interface is _FUNCTION:  # What is shown can be pasted back.
                 again = parse_example(f"{call} == {show_value(example.expected)}", interface)
@@ -91,7 +91,12 @@ def annotations(text: str) -> None:
 def traces(text: str) -> None:
     """Two encoded values and a whole line, as a program that has taken over its worker could send them."""
     first, second, line = _fields(text, 3)
-    sent = [Trace("value", first), Trace("value", second), Trace("value", "null", first), read_trace(line)]
+    sent = [
+        Trace("value", first),
+        Trace("value", second),
+        Trace("value", "null", (("arguments", first),)),
+        read_trace(line),
+    ]
     for (one, other), rules in product(pairwise(sent), _RULES):
         assert alike(one, other, rules) == alike(other, one, rules)
     for trace, interface in product(sent, (_FUNCTION, _SCRIPT)):

@@ -20,7 +20,11 @@ def test_changes_to_arguments_always_count():
     [(call, first, second)] = shown(
         "def f(xs: list[int]): return sorted(xs)", "def f(xs):\n    xs.sort()\n    return xs"
     )
-    assert (call, first, second) == ("f([2, 1])", "[1, 2]", "[1, 2], and leaves its arguments as [1, 2]")
+    assert (call, first, second) == (
+        "f([2, 1])",
+        "[1, 2]",
+        "[1, 2], where result is xs, and leaves its arguments as [1, 2]",
+    )
 
 
 def test_the_type_of_a_raise_counts_and_its_message_does_not():

@@ -93,12 +93,12 @@ def test_records_become_the_programs_own_objects(run_program):
     assert decode(run_program(source, (Record("P", {"x": 1}),))[0].text) == Record("P", {"x": 2})
 
 
-def test_effects_count_when_nothing_is_returned_or_when_asked(run_program):
-    assert run_program("def f(xs): xs.sort()", ([2, 1],))[0].effects == "[[1,2]]"
-    assert run_program("def f(xs): print(xs)", ([2, 1],))[0].effects == '"[2, 1]\\n"'
-    returning = "def f(xs):\n    xs.sort()\n    print('noise')\n    return 1"
-    assert run_program(returning, ([2, 1],))[0].effects == ""
-    assert run_program(returning, ([2, 1],), always_effects=True)[0].effects == "[[1,2]]"
+def test_effects_are_recorded_when_nothing_is_returned_or_when_asked(run_program):
+    assert run_program("def f(xs): xs.sort()", ([2, 1],))[0].aspects == (("arguments", "[[1,2]]"),)
+    assert run_program("def f(xs): print(xs)", ([2, 1],))[0].aspects == (("output", '"[2, 1]\\n"'),)
+    returning = "def f(xs):\n    xs.sort()\n    return 1"
+    assert run_program(returning, ([2, 1],))[0].aspects == ()
+    assert run_program(returning, ([2, 1],), all_aspects=True)[0].aspects == (("arguments", "[[1,2]]"),)
 
 
 def test_coverage_tells_which_ways_conditions_went(run_program):

@@ -59,4 +59,4 @@ def test_probes_change_no_value_and_no_order_of_evaluation(first, second, third,
     ],
 )
 def test_an_ordinary_program_is_loaded_once(source):
-    assert not compiled(source).keeps_state
+    assert not compiled(source).facts.keeps_state

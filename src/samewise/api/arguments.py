@@ -22,6 +22,7 @@ class Options(TypedDict, total=False):
     python: Path | str | None
     project: Path | str | None
     unsafe_no_sandbox: bool
+    ignore: Sequence[str] | None
 
 
 def as_settings(options: Options) -> Settings:
@@ -45,6 +46,9 @@ def as_settings(options: Options) -> Settings:
         from samewise.scoring.calibration_file import load
 
         given["calibration"] = load(Path(calibration))
+    ignore = given.get("ignore") or ()
+    require(Iterable, "a list of aspects, such as ['order']", ignore=ignore)
+    given["ignore"] = (ignore,) if isinstance(ignore, str) else tuple(ignore)
     return Settings(**given)
 
 

@@ -10,6 +10,7 @@ from samewise.cli.terminal import tell, warnings_told
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem, Sample
 from samewise.core.settings import DEFAULT_MIN_CONFIDENCE, Effort, Settings
+from samewise.core.trace import ASPECTS
 
 
 def add_problem_options(parser: argparse.ArgumentParser, *, prompt: bool = True) -> None:
@@ -56,6 +57,14 @@ def add_settings_options(parser: argparse.ArgumentParser, *, verdict: bool = Tru
             help=f"accept at this confidence, from 0 to 1 (default: the calibration's, or {DEFAULT_MIN_CONFIDENCE})",
         )
         group.add_argument("--calibration", type=Path, metavar="FILE", help="a file from samewise calibrate")
+    else:
+        group.add_argument(
+            "--ignore",
+            action="append",
+            choices=ASPECTS,
+            metavar="ASPECT",
+            help=f"leave this out of the comparison; can be repeated: {', '.join(ASPECTS)}",
+        )
     group.add_argument(
         "--python",
         metavar="PATH",

@@ -3,8 +3,8 @@
 import math
 import operator
 import re
-from collections import deque
-from collections.abc import Collection
+from collections import Counter, deque
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -12,16 +12,26 @@ from itertools import chain, compress, starmap
 from typing import Any
 
 from samewise.core.encoding import decode
-from samewise.core.trace import Trace
+from samewise.core.trace import ASPECTS, Trace
 from samewise.core.values import Drained, Record
 
 _NUMBERS = (int, float, complex, Fraction, Decimal)
 _NUMERAL = re.compile(r"[-+]?(?:\d{1,400}(?:\.\d{0,400})?|\.\d{1,400})(?:[eE][-+]?\d{1,3})?", re.ASCII)
+_FLOAT = re.compile(r"(?<![\w.])\d{1,17}(?:(?:\.\d{1,20})?e-\d{1,3}|\.\d{1,20}(?:e\+\d{1,3})?)")
+_TINY = 1e-4
 _STRIDE = 4096
 _MOST_KEYED = 200_000
 """More items than this are paired off only if Python can sort them itself."""
 _MOST_WASTED_STEPS = 200_000
 """Enough to try every pair of some 300 small items. Answers that need more are not alike."""
+
+
+NOTICED = frozenset(ASPECTS)
+"""The policy of `diff`: whatever a caller could notice counts."""
+OF_THE_JOB = frozenset(["state"])
+"""The policy of `check`, before the statement adds what it speaks of."""
+DEFAULT_ABSOLUTE = 1e-9
+_INSTEAD_OF_A_VALUE = ("arguments", "output", "logs", "warnings")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,7 +40,13 @@ class Rules:
 
     script: bool = False
     relative: float = 1e-7
-    absolute: float = 1e-9
+    absolute: float = DEFAULT_ABSOLUTE
+    aspects: frozenset[str] = OF_THE_JOB
+    """Those that count besides the answer."""
+    ignored: frozenset[str] = frozenset()
+    """Those that do not count even for a function that returns nothing."""
+    lines: bool = False
+    """Where a script breaks its lines counts."""
     any_order: bool = False
     any_case: bool = False
     several_answers: bool = False
@@ -41,20 +57,41 @@ class Rules:
 
 
 def alike(first: Trace, second: Trace, rules: Rules) -> bool:
-    """Whether both gave the same answer. A failure is like nothing, not even itself."""
-    if not first.answered or first.kind != second.kind:
+    """Whether both gave the same answer, and agree in each aspect that counts. A failure is not even like itself."""
+    if not first.answered or first.kind != second.kind or differing_aspects(first, second, rules):
         return False
-    if first.kind == "raises":
+    if first.text == second.text or first.kind == "raises":
         return first.text == second.text
-    if first.effects != second.effects and not (
-        first.effects and second.effects and same_value(decode(first.effects), decode(second.effects), rules)
-    ):
-        return False
-    if first.text == second.text:
-        return True
     if not (rules.script or rules.any_order) and _has_one_spelling(first.text) and _has_one_spelling(second.text):
         return False
     return same_answer(decode(first.text), decode(second.text), rules)
+
+
+def counted_aspects(trace: Trace, rules: Rules) -> dict[str, str]:
+    """What a function does in place of returning a value is its job, so that counts under any policy."""
+    seen = dict(trace.aspects)
+    job = None
+    if trace.text == "null":
+        job = next((name for name in _INSTEAD_OF_A_VALUE if name in seen and name not in rules.ignored), None)
+    return {name: text for name, text in seen.items() if name in rules.aspects or name == job}
+
+
+def differing_aspects(first: Trace, second: Trace, rules: Rules) -> list[str]:
+    if first.aspects == second.aspects:
+        return []
+    ours, theirs = counted_aspects(first, rules), counted_aspects(second, rules)
+
+    def is_same(one: str | None, other: str | None) -> bool:
+        return one == other or bool(one and other and _same_exactly(decode(one), decode(other), rules))
+
+    return [name for name in ours | theirs if not is_same(ours.get(name), theirs.get(name))]
+
+
+def scale_of(encodings: Iterable[str]) -> float:
+    """1, or if most floats in these are tiny, their usual size. Rounding leaves tiny ones too, but few."""
+    sizes = sorted(abs(float(each)) for text in encodings for each in _FLOAT.findall(text[:1000]) if float(each))
+    usual = sizes[len(sizes) // 2] if sizes else 1.0
+    return 1.0 if usual > _TINY else 10.0 ** math.floor(math.log10(usual))
 
 
 def _has_one_spelling(text: str) -> bool:
@@ -67,7 +104,7 @@ def same_answer(first: Any, second: Any, rules: Rules) -> bool:
     """Compares two returned values, or what two scripts printed."""
     if rules.script:
         return isinstance(first, str) and isinstance(second, str) and _same_output(first, second, rules)
-    if same_value(first, second, rules):
+    if _same_exactly(first, second, rules):
         return True
     if rules.any_order and isinstance(first, list | tuple) and type(first) is type(second):
         return _Comparison(rules).pair_off(first, second)
@@ -77,6 +114,35 @@ def same_answer(first: Any, second: Any, rules: Rules) -> bool:
 def same_value(first: Any, second: Any, rules: Rules) -> bool:
     """Python's own equality of built-in types, but with floats within the tolerance and NaN equal to NaN."""
     return bool(first == second) or _Comparison(rules).close(first, second)
+
+
+def _same_exactly(first: Any, second: Any, rules: Rules) -> bool:
+    if not same_value(first, second, rules):
+        return False
+    return rules.aspects.isdisjoint(("types", "order")) or _same_form(first, second, rules)
+
+
+def _same_form(first: Any, second: Any, rules: Rules) -> bool:
+    """Of equal values, whether `1` stands for `True` or `1.0`, or keys are in another order, where that counts."""
+    if isinstance(first, _NUMBERS):
+        return "types" not in rules.aspects or type(first) is type(second)
+    if isinstance(first, set | frozenset):
+        return "types" not in rules.aspects or Counter(map(type, first)) == Counter(map(type, second))
+    if isinstance(first, Record):
+        pairs: Any = ((value, second.fields.get(name)) for name, value in first.fields.items())
+    elif isinstance(first, dict) and "order" in rules.aspects:
+        if not same_value(list(first), list(second), rules):
+            return False
+        pairs = zip(first.items(), second.items(), strict=True)
+    elif isinstance(first, dict):
+        pairs = ((value, second[key]) for key, value in first.items() if key in second)
+    elif isinstance(first, Drained):
+        pairs = zip(first.items, second.items, strict=True)
+    elif isinstance(first, list | tuple):
+        pairs = zip(first, second, strict=True)
+    else:
+        return True
+    return all(_same_form(one, other, rules) for one, other in pairs)
 
 
 class _Comparison:
@@ -190,6 +256,18 @@ def _within(one: complex, other: complex, rules: Rules) -> bool:
 def _same_output(first: str, second: str, rules: Rules) -> bool:
     if rules.any_case:
         first, second = first.lower(), second.lower()
+    if "output" in rules.aspects and not rules.any_order:
+        has_same_layout = re.findall(r"\s+", first.rstrip()) == re.findall(r"\s+", second.rstrip())
+    else:
+        has_same_layout = not rules.lines or rules.any_order or _widths(first) == _widths(second)
+    return has_same_layout and _same_tokens(first, second, rules)
+
+
+def _widths(text: str) -> list[int]:
+    return list(filter(None, map(len, map(str.split, text.splitlines()))))
+
+
+def _same_tokens(first: str, second: str, rules: Rules) -> bool:
     start = 0 if rules.any_order else _shared_start(first, second)
     ours, theirs = first[start:].split(), second[start:].split()
     if ours == theirs:

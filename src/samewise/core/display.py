@@ -1,13 +1,17 @@
 """Inputs and traces as text that a user can read and paste."""
 
 import cmath
+import keyword
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from samewise.core.calls import Call, calls_for
+from samewise.core.comparison import Rules, counted_aspects, differing_aspects
 from samewise.core.encoding import Unreadable, decode
 from samewise.core.nodes import BINARY_TREE, LINKED_LIST, TreeNode, link
 from samewise.core.program import Args, Interface
+from samewise.core.scenario import Scenario
 from samewise.core.trace import Trace
 from samewise.core.values import Drained, Record
 
@@ -18,6 +22,14 @@ _LONGEST_WRITTEN_OUT = 2_000_000
 _DEEPEST = 150
 """Python reads no more than 200 nested brackets."""
 
+_WORDING = {
+    "types": " ({})",
+    "sharing": ", where {}",
+    "arguments": ", and leaves its arguments as {}",
+    "output": ", and prints {}",
+    "logs": ", and logs {}",
+    "warnings": ", and warns {}",
+}
 _FAILURES = {
     "timeout": "does not finish in time",
     "memory": "runs out of memory",
@@ -28,48 +40,73 @@ _FAILURES = {
 }
 
 
+def show_scenario(interface: Interface, scenario: Scenario) -> str:
+    """Code, or the text of stdin. Never shortened, so that it can be pasted."""
+    return scenario.code or show_input(interface, scenario.args)
+
+
 def show_input(interface: Interface, args: Args) -> str:
-    """A call, or the text of stdin. Never shortened, so that it can be pasted."""
+    """The same for one call."""
     if interface.kind == "script":
         return str(args[0])
     if interface.kind == "class":
         *given, steps = args
-        created = f"(it := {interface.name}({_arguments(interface, given)}))"
+        created = f"(it := {interface.name}{show_call(*calls_for(interface.parameters[:-1], given))})"
         calls = [f"{method}({', '.join(map(show_value, values))})" for method, *values in steps]
         return f"[{created}.{', it.'.join(calls)}]" if calls else f"[{created}][1:]"
-    owner = "Solution()." if interface.kind == "method" else ""
-    return f"{owner}{interface.name}({_arguments(interface, args)})"
+    return show_entry(interface) + "".join(map(show_call, calls_for(interface.parameters, args)))
 
 
-def _arguments(interface: Interface, args: Sequence[Any]) -> str:
-    keywords = {index: each.name for index, each in enumerate(interface.parameters) if each.keyword_only}
-    return ", ".join(
-        f"{keywords[i]}={show_value(arg)}" if i in keywords else show_value(arg) for i, arg in enumerate(args)
-    )
+def show_entry(interface: Interface) -> str:
+    return f"Solution().{interface.name}" if interface.kind == "method" else interface.name
 
 
-def show_trace(interface: Interface, trace: Trace) -> str:
-    if trace.kind in ("raises", "crash"):
+def show_call(call: Call) -> str:
+    """The arguments, in their brackets."""
+    if all(name.isidentifier() and not keyword.iskeyword(name) for name in call.keywords):
+        keywords = [f"{name}={show_value(value)}" for name, value in call.keywords.items()]
+    else:
+        keywords = [f"**{show_value(call.keywords)}"]
+    return f"({', '.join([*map(show_value, call.positional), *keywords])})"
+
+
+def show_trace(interface: Interface, trace: Trace, aspects: Iterable[str] | None = None) -> str:
+    """The answer, with those aspects: by default, what a function does in place of returning a value."""
+    if trace.kind == "crash":
         return shorten(f"raises {trace.text}" if trace.text else trace.detail)
-    if trace.kind != "value":
+    if not trace.answered:
         return shorten(_FAILURES[trace.kind] + (f" ({trace.detail})" if trace.detail else ""))
-    if (size := len(trace.text) + len(trace.effects)) > _LONGEST_WRITTEN_OUT:
-        return f"gives an answer of some {size:,} characters"
-    value = decode(trace.text)
-    if interface.kind == "script":
-        return shorten(_printed(value).rstrip()) or "prints nothing"
-    shown = shorten(show_value(value))
-    if not trace.effects:
-        return shown
-    effects = decode(trace.effects)
-    if isinstance(effects, list):
-        return f"{shown}, and leaves its arguments as {shorten(', '.join(map(show_value, effects)))}"
-    return f"{shown}, and prints {shorten(show_value(effects))}"
+    if trace.size > _LONGEST_WRITTEN_OUT:
+        return f"gives an answer of some {trace.size:,} characters"
+    if trace.kind == "raises":
+        shown = f"raises {trace.text}"
+    elif interface.kind == "script":
+        shown = _printed(decode(trace.text)).rstrip() or "prints nothing"
+    else:
+        shown = show_value(decode(trace.text))
+    names = counted_aspects(trace, Rules()) if aspects is None else aspects
+    return shorten(shown) + "".join(_show_aspect(name, decode(text)) for name in names if (text := trace.aspect(name)))
+
+
+def show_traces(interface: Interface, traces: Sequence[Trace], rules: Rules) -> list[str]:
+    """Each with the aspects in which they differ."""
+    answered = [trace for trace in traces if trace.answered]
+    differing = dict.fromkeys(name for other in answered[1:] for name in differing_aspects(answered[0], other, rules))
+    if len({trace.text for trace in traces}) == len(traces):
+        # The answers tell them apart, and their types would only be noise.
+        differing = {name: None for name in differing if name not in ("types", "sharing")}
+    return [show_trace(interface, trace, counted_aspects(trace, Rules()) | differing) for trace in traces]
+
+
+def _show_aspect(name: str, seen: Any) -> str:
+    items = seen if isinstance(seen, list) else [seen]
+    show = _printed if name in ("types", "sharing") else show_value
+    return _WORDING.get(name, f", with the {name} {{}}").format(shorten(", ".join(map(show, items))))
 
 
 def show_answer(interface: Interface, trace: Trace) -> str | None:
     """The trace as an example would state it. None for a failure, an effect or something too long to read."""
-    if not trace.answered or trace.effects or len(trace.text) > _LONGEST_ANSWER:
+    if not trace.answered or counted_aspects(trace, Rules()) or len(trace.text) > _LONGEST_ANSWER:
         return None
     if trace.kind == "raises":
         return None if interface.kind == "script" else f"raises {trace.text}"

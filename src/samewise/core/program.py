@@ -18,6 +18,10 @@ class Parameter:
     default: str | None = None
     """The default's source text; None if the parameter is required."""
     keyword_only: bool = False
+    stars: Literal["", "*", "**"] = ""
+    """Its value is a tuple of further arguments, or a dictionary of keywords. Its annotation is that of the whole."""
+    call: int = 0
+    """From 1, it is a parameter of the function that the call before returns."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +59,11 @@ class Example:
 
     args: Args
     expected: Any = None
-    """A value, or the text that a script prints."""
+    """A value, a `Source` for one, or the text that a script prints."""
     raises: str | None = None
     """The name of the exception expected in place of a value."""
     from_user: bool = False
+    code: str = ""
+    """In place of `args`, statements whose last gives the answer."""
+    expected_text: str | None = None
+    """What a doctest shows: printed lines, and then the answer's `repr`."""

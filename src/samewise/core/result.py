@@ -7,7 +7,19 @@ from samewise.core.program import Kind
 
 RESULT_FORMAT = 1
 
-Status = Literal["ok", "invalid", "fails_example", "crashes", "too_slow", "nondeterministic", "blocked"]
+Status = Literal["ok", "invalid", "fails_example", "crashes", "too_slow", "nondeterministic", "blocked", "untested"]
+FindingKind = Literal["crash", "spoilt_by_earlier_call", "changes_argument", "too_slow", "special_cased", "never_gives"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    """What is wrong with a program, whatever the others do."""
+
+    sample: int
+    kind: FindingKind
+    input: str
+    """Code, or the text of stdin, that shows it."""
+    detail: str
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -88,6 +100,9 @@ class Result:
     samples: tuple[SampleResult, ...]
     scores: Scores
     differences: tuple[Difference, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    untested: tuple[str, ...] = ()
+    """What no scenario exercised in the chosen program, a sentence each."""
     questions: tuple[Question, ...] = ()
     """Where programs agree but that is not enough: outputs for the user to confirm."""
     code: str | None = None
@@ -102,7 +117,8 @@ class Result:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class DiffResult:
     format: int = RESULT_FORMAT
-    result: Literal["differs", "proved", "no_difference_found"]
+    result: Literal["differs", "proved", "no_difference_found", "incomplete"]
+    """`incomplete`: no difference showed, but a change was not exercised."""
     differences: tuple[Difference, ...] = ()
     """Outcomes are keyed "0" for the first program and "1" for the second."""
     inputs_tried: int
@@ -115,3 +131,5 @@ class DiffResult:
     """Where no difference was found: the statements of the second program's entry point that the first lacks."""
     unreached: tuple[str, ...] = ()
     """Those of them that no compared input ran."""
+    untested: tuple[str, ...] = ()
+    """What no scenario exercised, a sentence each."""

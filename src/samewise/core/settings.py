@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from samewise.core.calibration import Calibration
 from samewise.core.errors import InputError
+from samewise.core.trace import ASPECTS
 
 Effort = Literal["quick", "normal", "thorough"]
 
@@ -26,10 +27,14 @@ class Settings:
     project: str | None = None
     """A folder whose modules the programs may import."""
     unsafe_no_sandbox: bool = False
+    ignore: tuple[str, ...] = ()
+    """Aspects of behaviour that are left out of the comparison on purpose."""
 
     def __post_init__(self) -> None:
         if self.effort not in get_args(Effort):
             raise InputError(f"effort is {self.effort!r}; choose one of {', '.join(get_args(Effort))}")
+        if unknown := [name for name in self.ignore if name not in ASPECTS]:
+            raise InputError(f"{unknown[0]!r} is no aspect to ignore; choose among {', '.join(ASPECTS)}")
         if self.time_limit is not None and not 0 < self.time_limit < math.inf:
             raise InputError(f"the time limit is {self.time_limit}; give a number of seconds above 0")
         if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:

@@ -1,4 +1,4 @@
-"""What one program did on one input."""
+"""What a caller could see of one program in one scenario."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -7,7 +7,30 @@ TraceKind = Literal["value", "raises", "crash", "timeout", "memory", "flood", "b
 """`raises` is a deliberate `raise`; `crash` is any other exception, or the interpreter's death. `flood` is more output
 than the limit, and `opaque` a value with nothing to compare, such as a function."""
 
+ASPECTS = {
+    "types": "exact types, with dtypes, maxlen and default factories",
+    "order": "the order of a dictionary's keys",
+    "sharing": "objects shared within a result, or with an argument",
+    "arguments": "changes to the arguments",
+    "state": "what a later call reveals",
+    "output": "what a function prints",
+    "logs": "what it logs",
+    "warnings": "the warnings that it gives",
+}
+"""What a caller can see besides the answer. `order` is read from the answer, and `state` takes several calls."""
+
+EXAMPLE = "example"
+"""Recorded like an aspect, but never compared: what only the sandbox can tell of an example that is code."""
+
+Aspects = tuple[tuple[str, str], ...]
+Behaviour = tuple[TraceKind, str, Aspects]
+
 _SECONDS_A_CHARACTER = 5e-8
+IN_THE_SCENARIO = "outside the program: "
+"""Starts the detail of a crash that no code of the program's led to."""
+ON_IMPORT = "on import: "
+WRONG_TYPE = ("TypeError", "AttributeError")
+"""What a program raises when it is given a type that it was not written for."""
 OVER_A_LIMIT = ("timeout", "memory", "flood")
 
 
@@ -15,13 +38,26 @@ class Trace(NamedTuple):
     kind: TraceKind
     text: str = ""
     """For a value, its encoding; a script's value is what it printed. For an exception, the name of its type."""
-    effects: str = ""
-    """The encoding of what else the call did, where that counts: its changed arguments, or what it printed."""
+    aspects: Aspects = ()
+    """Each aspect in which there was something to see, with the encoding of that."""
     detail: str = ""
     """An exception's message, or what was blocked. Shown, but never compared."""
     seconds: float = 0.0
     covered: int = 0
     """A bit for each way that a condition in the program went."""
+
+    @property
+    def behaviour(self) -> Behaviour:
+        """Traces with equal behaviour are alike under any rules."""
+        return self[:3]
+
+    def aspect(self, name: str) -> str:
+        """Its encoding, or nothing."""
+        return next((text for its, text in self.aspects if its == name), "")
+
+    @property
+    def size(self) -> int:
+        return len(self.text) + sum([len(text) for _, text in self.aspects]) if self.aspects else len(self.text)
 
     @property
     def answered(self) -> bool:
@@ -31,7 +67,7 @@ class Trace(NamedTuple):
     @property
     def cost(self) -> float:
         """What budgets are charged. An answer must be kept and compared, so its size counts as time too."""
-        return self.seconds + (len(self.text) + len(self.effects)) * _SECONDS_A_CHARACTER
+        return self.seconds + self.size * _SECONDS_A_CHARACTER
 
     @property
     def exhausted(self) -> bool:

@@ -20,11 +20,21 @@ class Record:
 
 @dataclass(frozen=True, slots=True)
 class Drained:
-    """What an iterator gave."""
+    """What an iterator gave. As an argument, it is built as an iterator, which can be read once."""
 
     items: tuple[Any, ...]
     endless: bool = False
     """It had more to give at the limit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """An argument that is written as an expression, such as a lambda. Only the sandbox evaluates it."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
 
 
 def _hashable(value: Any) -> Any:

@@ -33,7 +33,7 @@ class Bodies:
     def _call(self, pin: Pin, rivals: Sequence[Trace]) -> Iterator[str]:
         call = self.writer.expression(show_input(self.interface, pin.case.args))
         assert isinstance(call, ast.Call)
-        if pin.trace.effects or (pin.trace[:2] == ("value", "null") and any(each.effects for each in rivals)):
+        if _effect(pin.trace) or (pin.trace[:2] == ("value", "null") and any(map(_effect, rivals))):
             yield from self._effects(call, pin, rivals)
             return
         text, name = ast.unparse(call), self.interface.name
@@ -52,7 +52,7 @@ class Bodies:
 
     def _effects(self, call: ast.Call, pin: Pin, rivals: Sequence[Trace]) -> Iterator[str]:
         """What a function that returns None does to its arguments, or else what it prints, is its answer."""
-        own, *theirs = (decode(each.effects) if each.effects else None for each in (pin.trace, *rivals))
+        own, *theirs = (decode(_effect(each)) if _effect(each) else None for each in (pin.trace, *rivals))
         changed = [each for each in theirs if isinstance(each, list)]
         names = self._variables(pin) if changed or isinstance(own, list) else {}
         for place, name in names.items():
@@ -118,6 +118,10 @@ class Bodies:
             return call
         self.writer.modules.add("asyncio")
         return f"asyncio.run({call})"
+
+
+def _effect(trace: Trace) -> str:
+    return trace.aspect("arguments") or trace.aspect("output") if trace.text == "null" else ""
 
 
 def _raising(call: str, exception: str, *, exactly: bool) -> Iterator[str]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from samewise.core.observation import UNKNOWN
 from samewise.core.trace import Trace
 from samewise.engine.candidate import Candidate
+from samewise.engine.case import Case
 from samewise.engine.results import Analysis
-from samewise.engine.table import Case, Table
+from samewise.engine.table import Table
 from samewise.sandbox.runner import Run, run_all
 from samewise.worker.protocol import Limits
 
@@ -41,9 +42,13 @@ def choose_pins(analysis: Analysis, chosen: Candidate) -> tuple[list[Pin], list[
         _pin(table, case, chosen, {each: each.traces[place] for each in (chosen, *others)}, marks.get(place))
         for place, case in enumerate(table.cases)
     ]
-    known = [pin for pin in known if _can_be_stated(pin.trace, is_class)]
+    known = [pin for pin in known if _can_be_stated(pin.trace, is_class) and not pin.case.scenario.code]
     pins = [pin for pin in known if pin.example and _is_readable(pin)][:_MOST_EXAMPLES]
-    shrunk = [pin for pin in _replayed(analysis, chosen, others) if _can_be_stated(pin.trace, is_class)]
+    shrunk = [
+        pin
+        for pin in _replayed(analysis, chosen, others)
+        if _can_be_stated(pin.trace, is_class) and not pin.case.scenario.code
+    ]
     known.sort(key=lambda pin: (-pin.case.chance, pin.case.complexity))
     passing = {each for each in others if not any(each in pin.rivals for pin in pins)}
     for pin in (*shrunk, *known):
@@ -91,7 +96,7 @@ def _can_be_stated(trace: Trace, is_class: bool) -> bool:
 
 
 def _is_readable(pin: Pin) -> bool:
-    return max(len(pin.case.packed), len(pin.trace.text) + len(pin.trace.effects)) < _READABLE
+    return max(len(pin.case.packed), pin.trace.size) < _READABLE
 
 
 def _least_disputed(known: Sequence[Pin], taken: Sequence[Pin]) -> list[Pin]:
@@ -109,8 +114,8 @@ def _least_disputed(known: Sequence[Pin], taken: Sequence[Pin]) -> list[Pin]:
         if pin.trace.covered & ~covered and len(found) < _MOST_OTHERS:
             covered |= pin.trace.covered
             found.append(pin)
-    answers = {pin.trace[:3] for pin in (*taken, *found)}
-    fresh = list({pin.trace[:3]: pin for pin in reversed(plain) if pin.trace[:3] not in answers}.values())
+    answers = {pin.trace.behaviour for pin in (*taken, *found)}
+    fresh = list({pin.trace.behaviour: pin for pin in reversed(plain) if pin.trace.behaviour not in answers}.values())
     fresh.sort(key=lambda pin: pin.case.complexity)
     wanted = max(_FEWEST_OTHERS - len(found), 0)
     # Spread from the simplest to the largest, since the simplest inputs alone say little.

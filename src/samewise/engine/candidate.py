@@ -1,12 +1,12 @@
 """One distinct program, and what has been learned about running it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from samewise.core.facts import Facts, facts_of
 from samewise.core.observation import Speed
 from samewise.core.program import Program
 from samewise.core.trace import Trace, share_covered
@@ -17,7 +17,6 @@ from samewise.worker.protocol import Limits, Subject
 
 WAVE = MOST_LIVING - 8
 """How many programs are run together, leaving room for the oracle's children and the solver's."""
-_TABLE_SIZE = re.compile(r"\b(?:10 ?\*\* ?[67]|\de[67]|\d_?000_?0\d\d|\d\d_?000_?0\d\d|1 ?<< ?2[0-4])\b")
 _TABLE_PATIENCE = 5
 _SLOW_CALLS = 4
 """A program that is slow to start still gets this many inputs."""
@@ -44,6 +43,10 @@ class Candidate:
     timeouts: dict[Hashable, list[Any]] = field(default_factory=lambda: defaultdict(list))
     """For each kind of input, the complexities at which it ran out of time."""
 
+    @cached_property
+    def facts(self) -> Facts:
+        return facts_of(self.program.source)
+
     @property
     def coverage(self) -> float:
         return share_covered(self.traces)
@@ -60,7 +63,7 @@ class Candidate:
     @cached_property
     def patience(self) -> float:
         """Waiting on endless loops is costly, so only a program that may be filling a large table gets longer."""
-        return _TABLE_PATIENCE if _TABLE_SIZE.search(self.program.source) else 1
+        return _TABLE_PATIENCE if self.facts.fills_large_table else 1
 
 
 def distinct_programs(programs: Sequence[Program]) -> list[tuple[Program, list[int]]]:

@@ -57,7 +57,7 @@ def compare_programs(
     result = "differs" if witnesses else "proved" if proved else "no_difference_found"
     return DiffResult(
         result=result,
-        differences=differences(interface, witnesses),
+        differences=differences(investigation.spec, witnesses),
         inputs_tried=len(table.cases),
         inputs_compared=_compared(investigation),
         domain=investigation.assumptions(),

@@ -24,6 +24,8 @@ class Budget:
     size_patterns: int
     solver_paths: int
     solver_seconds: float
+    least_chance: float = 0.04
+    """An input that is less likely than this to be legal is not worth a run, nor a split."""
 
 
 BUDGETS: dict[Effort, Budget] = {

@@ -1,14 +1,19 @@
 """Runs the examples, which are the only inputs with a known answer."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from samewise.core.display import shorten, show_input
+from samewise.core.display import shorten, show_scenario
 from samewise.core.errors import InputError
 from samewise.core.program import Example
-from samewise.core.trace import OVER_A_LIMIT, Trace
+from samewise.core.scenario import AS_SHOWN, Origin, Scenario
+from samewise.core.trace import IN_THE_SCENARIO, OVER_A_LIMIT, WRONG_TYPE, Trace
+from samewise.core.values import Source
 from samewise.engine.candidate import Candidate
+from samewise.engine.case import Case
 from samewise.engine.investigation import Investigation
-from samewise.engine.table import Case, Table
+from samewise.engine.marking import mark
+from samewise.engine.table import Table
 from samewise.sandbox.runner import Run, run_all
 
 _FIRST_TRY = 0.1
@@ -18,7 +23,7 @@ _FIRST_TRY = 0.1
 def run_examples(investigation: Investigation) -> None:
     """They come first, so the nth case is the nth example. A program that has failed one is not waited for."""
     table, examples = investigation.table, investigation.spec.examples
-    cases = [table.case(example.args, sure=True) for example in examples]
+    cases = [_case(table, example) for example in examples]
     results = _run(table, dict.fromkeys(table.candidates, cases), table.budget.patient_call * _FIRST_TRY)
     unfinished = {}
     for each, traces in results.items():
@@ -36,11 +41,48 @@ def run_examples(investigation: Investigation) -> None:
             each.startup = min((trace.seconds for trace in traces if trace.answered), default=0.0)
         each.hangs = any(trace.kind in OVER_A_LIMIT for trace in traces[: len(each.marks)])
         each.marks += ["skipped"] * (len(cases) - len(each.marks))
-    for example, case, *traces in zip(examples, cases, *results.values(), strict=True):
-        if example.from_user and all(trace.kind == "skipped" and trace.detail for trace in traces):
-            call = shorten(show_input(investigation.spec.interface, case.args))
-            raise InputError(f"the arguments of the example {call} cannot be built ({traces[0].detail})")
+    for place, (example, case, *traces) in enumerate(zip(examples, cases, *results.values(), strict=True)):
+        if example.from_user:
+            _require_runnable(investigation, case, traces)
+        elif example.code and _is_in_doubt(table, place, example, traces):
+            for each in table.candidates:
+                each.marks[place] = "skipped"
     table.record(cases, list(results.values()))
+
+
+def _case(table: Table, example: Example) -> Case:
+    origin: Origin = "user" if example.from_user else "statement"
+    if not example.code:
+        return table.case(example.args, origin=origin)
+    expected = example.expected.text if isinstance(example.expected, Source) else ""
+    return Case(None, Scenario((), example.code, origin, expected if example.expected_text is None else AS_SHOWN))
+
+
+def _require_runnable(investigation: Investigation, case: Case, traces: Sequence[Trace]) -> None:
+    is_unbuilt = all(trace.kind == "skipped" and trace.detail for trace in traces)
+    if is_unbuilt or all(
+        is_broken(trace) and trace.text not in (*WRONG_TYPE, "KeyError", "IndexError") for trace in traces
+    ):
+        shown = shorten(show_scenario(investigation.spec.interface, case.scenario))
+        if is_unbuilt:
+            raise InputError(f"the arguments of the example {shown} cannot be built ({traces[0].detail})")
+        raise InputError(f"the example {shown!r} cannot be run: {traces[0].text} {traces[0].detail}")
+
+
+def is_broken(trace: Trace) -> bool:
+    """Whether the scenario's own code failed, or it needs a file that is not there."""
+    return trace.kind == "crash" and (trace.detail.startswith(IN_THE_SCENARIO) or trace.text == "FileNotFoundError")
+
+
+def _is_in_doubt(table: Table, place: int, example: Example, traces: Sequence[Trace]) -> bool:
+    """Doctests are seldom run. One that no program passes condemns them only if its fault cannot be its own."""
+    if any(each.marks[place] == "passed" for each in table.candidates):
+        return False
+    if any(is_broken(trace) or trace.kind in ("opaque", "blocked") for trace in traces):
+        return True
+    answers = Counter(trace.text for trace in traces if trace.answered)
+    is_unsure = isinstance(example.expected, Source) or any(each.facts.may_vary for each in table.candidates)
+    return bool(answers) and (is_unsure or max(answers.values()) > max(len(traces) / 2, 1))
 
 
 def _run(table: Table, work: dict[Candidate, list[Case]], seconds: float | None = None) -> dict[Candidate, list[Trace]]:
@@ -54,7 +96,4 @@ def _run(table: Table, work: dict[Candidate, list[Case]], seconds: float | None 
 
 
 def _marks(table: Table, examples: Sequence[Example], traces: Sequence[Trace]) -> list[str]:
-    return [
-        "skipped" if trace.kind == "skipped" else table.oracle.check_example(example, trace)
-        for example, trace in zip(examples, traces, strict=False)
-    ]
+    return [mark(table.oracle, example, trace) for example, trace in zip(examples, traces, strict=False)]

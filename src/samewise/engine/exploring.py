@@ -6,15 +6,14 @@ steers the search. Each later wave is then started once, for all the inputs that
 
 from collections.abc import Sequence
 from copy import copy
-from random import Random
 
 from samewise.core.program import Args
 from samewise.engine.candidate import WAVE, in_waves
+from samewise.engine.case import Case
 from samewise.engine.investigation import Investigation
-from samewise.engine.proposer import Proposer
 from samewise.engine.reruns import find_erratic, measure_startup, settle_timeouts
-from samewise.engine.search import search
-from samewise.engine.table import Case, Table
+from samewise.engine.sources.standard import SOURCES
+from samewise.engine.table import Table
 from samewise.inputs.membership import contains
 
 
@@ -37,11 +36,10 @@ def explore(investigation: Investigation, extra_inputs: Sequence[Args] = ()) -> 
 
 
 def _steer(investigation: Investigation, table: Table, extra_inputs: Sequence[Args]) -> None:
-    settings = investigation.settings
-    table.add(args for args in extra_inputs if contains(table.domain, args))
-    is_exacting = settings.effort == "thorough" or investigation.exact
-    proposer = Proposer(investigation.spec, table.prior, Random(settings.seed), extremes=is_exacting)
-    search(table, proposer, investigation.viable(table))
+    table.add(table.cases_of(args for args in extra_inputs if contains(table.domain, args)))
+    for source in SOURCES:
+        for batch in source(investigation, table):
+            table.add(batch)
 
 
 def _follow(table: Table, cases: Sequence[Case]) -> None:

@@ -13,6 +13,7 @@ from samewise.engine.candidate import Candidate
 from samewise.engine.effort import BUDGETS
 from samewise.engine.hints import resolve_types
 from samewise.engine.oracle import Oracle
+from samewise.engine.policy import with_policy
 from samewise.engine.specification import Specification, read_specification
 from samewise.engine.table import Table
 from samewise.engine.trials import choose_domain
@@ -64,28 +65,29 @@ def investigate(
     *,
     exact: bool = False,
 ) -> Iterator[Investigation]:
-    """Reads the task and its domain. `exact`: changes to arguments always count, as they do for a caller."""
+    """Reads the task and its domain. `exact` is the policy of `diff`."""
     budget = BUDGETS[settings.effort]
     if interface.kind == "class":  # Coverage says little about which states have been seen.
         budget = replace(budget, patience=budget.most_rounds)
+    if exact:  # There are only two programs, and each answer is evidence.
+        budget = replace(budget, program=3 * budget.program, least_chance=0.005)
     if settings.time_limit:
         budget = replace(budget, patient_call=min(max(settings.time_limit, budget.patient_call), _LONGEST_PATIENCE))
     project = settings.project and snapshot(settings.project)
-    common = Subject(
-        source="", interface=interface, preamble=problem.preamble, coverage="conditions", always_effects=exact
-    )
+    common = Subject(source="", interface=interface, preamble=problem.preamble, coverage="conditions", all_aspects=True)
     subjects = [
         replace(common, source=each.source, module=each.module, project=each.project or project) for each, _ in programs
     ]
     spec = read_specification(
         problem, resolve_types(sandbox, interface, subjects), [program for program, _ in programs]
     )
+    spec = replace(spec, rules=with_policy(spec.rules, spec.demands, settings.ignore, exact=exact))
     with ExitStack() as stack:
         candidates = [
             Candidate(program, samples, subject, stack.enter_context(Runner(sandbox, subject)))
             for (program, samples), subject in zip(programs, subjects, strict=True)
         ]
-        oracle = Oracle(sandbox, problem, spec, subjects[0], stack)
+        oracle = Oracle(sandbox, problem, spec, subjects[0], stack, exact=exact)
         domain = choose_domain(spec, candidates, oracle, budget, Random(settings.seed))
-        table = Table(candidates, oracle, read_prior(domain, spec.shown, spec.prompt), budget)
+        table = Table(candidates, oracle, read_prior(domain, spec.shown, spec.intent), budget)
         yield Investigation(sandbox, problem, settings, spec, table, exact)

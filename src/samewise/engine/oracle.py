@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
-from samewise.core.comparison import Rules, alike, same_answer
+from samewise.core.comparison import DEFAULT_ABSOLUTE, alike, scale_of
 from samewise.core.encoding import decode
 from samewise.core.errors import InputError
 from samewise.core.limits import parse_python
 from samewise.core.problem import Problem
-from samewise.core.program import Args, Example, Interface
-from samewise.core.trace import Trace
+from samewise.core.program import Args, Interface
+from samewise.core.trace import WRONG_TYPE, Trace
 from samewise.core.values import Drained, Record
 from samewise.engine.specification import Specification
 from samewise.sandbox.runner import Runner
@@ -20,19 +20,18 @@ from samewise.sandbox.sandbox import Sandbox
 from samewise.worker.protocol import Limits, Subject
 
 _LIMITS = Limits(call=2, halt=True)
-_ROUNDED_EXAMPLE = 1e-5
-"""Statements round the floats that they show."""
 _LITERAL = re.compile(r"True|False|-?[\d.]+|'[^'\\]*'|\(\)|\[\]")
-_YES_OR_NO = re.compile(r"(?i)yes|no|true|false|none|-1|(?:im)?possible")
 
 
 class Oracle:
     def __init__(
-        self, sandbox: Sandbox, problem: Problem, spec: Specification, model: Subject, stack: ExitStack
+        self, sandbox: Sandbox, problem: Problem, spec: Specification, model: Subject, stack: ExitStack, *, exact: bool
     ) -> None:
         """`model` is one of the programs, which lends its classes where the arguments are objects."""
         self.rules, self.realised = spec.rules, spec.realised
-        model = replace(model, source=model.source if spec.forms else "", coverage=None, always_effects=False)
+        model = replace(model, source=model.source if spec.forms else "", coverage=None, all_aspects=False)
+        self._exact, self._is_guessed = exact, spec.is_guessed
+        self._has_own_tolerance = spec.rules.absolute != DEFAULT_ABSOLUTE
         self._requires = self._compare = None
         if problem.requires is not None:
             source = expression_as_function("requires", problem.requires, spec.interface)
@@ -48,28 +47,31 @@ class Oracle:
         return [args for args, verdict in zip(inputs, verdicts, strict=True) if verdict]
 
     def alike(self, args: Args, first: Trace, second: Trace) -> bool:
-        if self._compare is None or (first.kind, second.kind) != ("value", "value") or first[:3] == second[:3]:
+        if self._compare is None or (first.kind, second.kind) != ("value", "value"):
             return alike(first, second, self.rules)
-        return self._user_accepts(args, _answer(first), _answer(second))
+        return first.behaviour == second.behaviour or self.user_accepts(args, answer_of(first), answer_of(second))
 
-    def check_example(self, example: Example, trace: Trace) -> Literal["passed", "failed", "unsettled"]:
-        if example.raises:
-            raised = trace.kind in ("raises", "crash") and example.raises in (trace.text, "Exception")
-            return "passed" if raised else "failed"
-        if trace.kind != "value":
-            return "failed"
-        answer = decode(trace.text) if example.expected is None else _answer(trace)
-        if self._compare is not None:
-            matches = answer == example.expected or self._user_accepts(
-                self.realised(example.args), answer, example.expected
-            )
-            return "passed" if matches else "failed"
-        if same_answer(answer, example.expected, _for_examples(self.rules)):
-            return "passed"
-        several = self.rules.several_answers and not example.from_user
-        return "unsettled" if several and _verdicts(answer) == _verdicts(example.expected) else "failed"
+    def crashes_differ(self, traces: Sequence[Trace]) -> bool:
+        """A caller who catches one exception notices another. With guessed types, the old one may be our doing."""
+        if not self._exact or not all(each.kind == "crash" and each.text and not each.exhausted for each in traces):
+            return False
+        is_our_doing = self._is_guessed and traces[0].text in WRONG_TYPE
+        return len({each.text for each in traces}) > 1 and not is_our_doing
 
-    def _user_accepts(self, args: Args, first: Any, second: Any) -> bool:
+    def learn_scale(self, rows: Sequence[Sequence[Trace]], start: int) -> bool:
+        """Where answers are mostly tiny, what passes for rounding shrinks with them. Says whether the rules changed."""
+        if self._has_own_tolerance or not any("e-" in trace.text for row in rows for trace in row[start:]):
+            return False
+        absolute = DEFAULT_ABSOLUTE * scale_of(trace.text for row in rows for trace in row if trace.kind == "value")
+        is_changed = absolute != self.rules.absolute
+        self.rules = replace(self.rules, absolute=absolute)
+        return is_changed
+
+    @property
+    def has_comparison(self) -> bool:
+        return self._compare is not None
+
+    def user_accepts(self, args: Args, first: Any, second: Any) -> bool:
         assert self._compare is not None
         return _ask(self._compare, "compare", [(_plain(first), _plain(second), *args)])[0]
 
@@ -108,11 +110,11 @@ def _ask(runner: Runner, name: str, inputs: Sequence[Args]) -> list[bool]:
     return [trace.text == "true" for trace in traces]
 
 
-def _answer(trace: Trace) -> Any:
+def answer_of(trace: Trace) -> Any:
     """The value, or for a function that works in place, the first argument as it was left."""
     value = decode(trace.text)
-    if value is None and trace.effects and isinstance(effects := decode(trace.effects), list) and effects:
-        return effects[0]
+    if value is None and isinstance(arguments := decode(trace.aspect("arguments")), list) and arguments:
+        return arguments[0]
     return value
 
 
@@ -128,14 +130,3 @@ def _plain(value: Any) -> Any:
         case list() | tuple() | frozenset():
             return type(value)(map(_plain, value))
     return value
-
-
-def _for_examples(rules: Rules) -> Rules:
-    return rules if rules.absolute >= _ROUNDED_EXAMPLE else rules.with_tolerance(_ROUNDED_EXAMPLE)
-
-
-def _verdicts(answer: Any) -> list[str]:
-    """Whatever else may vary, answers must agree on whether there is a solution."""
-    words = answer.split() if isinstance(answer, str) else [answer] if isinstance(answer, int | None) else []
-    found = [str(word).lower() for word in words if not isinstance(word, int) or -2 < word < 2]
-    return [word for word in found if _YES_OR_NO.fullmatch(word)] + ["nothing"] * (not answer)

@@ -1,5 +1,6 @@
 """When programs agree and that is not enough: the inputs whose right answers would tell the most."""
 
+from samewise.core.comparison import Rules, counted_aspects
 from samewise.core.display import MAX_SHOWN, show_input, show_trace, show_value
 from samewise.core.encoding import decode
 from samewise.core.result import Question
@@ -18,7 +19,8 @@ def find_questions(table: Table, spec: Specification, chosen: Candidate) -> tupl
         place
         for place in range(len(spec.examples), len(table.cases))
         if (trace := chosen.traces[place]).kind == "value"
-        and not trace.effects
+        and not counted_aspects(trace, Rules())
+        and not table.cases[place].scenario.code
         and len(trace.text) < _READABLE
         and len(table.cases[place].packed) < MAX_SHOWN
     ]

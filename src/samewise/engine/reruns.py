@@ -1,20 +1,18 @@
 """Second looks: is a program that ran out of time hanging or only slow, and does it give the same answer twice?"""
 
-import re
 from collections.abc import Sequence
-from itertools import islice
 
 from samewise.core.trace import OVER_A_LIMIT, Trace
 from samewise.engine.candidate import Candidate
-from samewise.engine.table import Case, Table
-from samewise.inputs.shrinking import simpler
+from samewise.engine.case import Case
+from samewise.engine.smaller import smaller_cases
+from samewise.engine.table import Table
 from samewise.sandbox.runner import Run, run_all
 from samewise.worker.protocol import Limits
 
 _SHRINK_STEPS, _SHRINK_WIDTH = 4, 30
 _SMALL_SIZE, _SMALL_WEIGHT = 60, 2000
 _REPEATS = 8
-_CHANCE_OR_CLOCK = re.compile(r"rand|choice|shuffle|sample|uniform|gauss|secrets|uuid|time|today|now\(|\bid\(|getpid")
 
 
 def measure_startup(table: Table) -> None:
@@ -55,8 +53,7 @@ def find_erratic(table: Table) -> None:
     chosen = []
     for each in table.candidates:
         answered = [place for place, trace in enumerate(each.traces) if trace.answered]
-        suspect = _CHANCE_OR_CLOCK.search(each.program.source)
-        if suspect:
+        if each.facts.may_vary:
             chosen.append(answered * -(-_REPEATS * 3 // (len(answered) or 1)))
         else:
             quick = [place for place in answered if each.traces[place].cost < table.budget.call / 10]
@@ -73,7 +70,9 @@ def find_erratic(table: Table) -> None:
 def contradicts(table: Table, case: Case, first: Trace, again: Trace) -> bool:
     if any(trace.exhausted or trace.kind == "skipped" for trace in (first, again)):
         return False
-    return first[:3] != again[:3] and not table.oracle.alike(case.args, first, again)
+    if not first.covered:  # The size probe runs with no probes, and records answers alone.
+        first, again = first._replace(aspects=()), again._replace(aspects=())
+    return first.behaviour != again.behaviour and not table.oracle.alike(case.args, first, again)
 
 
 def _afresh(each: Candidate, table: Table) -> Limits:
@@ -113,9 +112,10 @@ def _simplest_timeout(table: Table, each: Candidate, case: Case) -> Case:
     limits = each.limits(table.budget)._replace(total=table.budget.program)
     for _ in range(_SHRINK_STEPS):
         width = _SHRINK_WIDTH if case.complexity[0] <= _SMALL_SIZE else 3
-        steps = map(table.case, table.oracle.allowed(list(islice(simpler(table.domain, case.plain), width))))
-        simpler_cases = [step for step in steps if step.chance >= case.chance]
-        traces = each.runner.run([case.args for case in simpler_cases], limits)
+        simpler_cases = [
+            step for batch in smaller_cases(table, case, width) for step in batch if step.chance >= case.chance
+        ]
+        [traces] = run_all([Run(each.runner, [step.packed for step in simpler_cases], limits)])
         smaller = [c for c, trace in zip(simpler_cases, traces, strict=True) if trace.kind == "timeout"]
         if not smaller:
             break

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from samewise.core.display import show_answer, show_input, show_trace
+from samewise.core.display import show_answer, show_scenario, show_traces
 from samewise.core.observation import Observation
 from samewise.core.problem import Problem
 from samewise.core.program import Interface, Program
 from samewise.core.result import Cluster, Difference, Explanation, Result, SampleResult
+from samewise.core.scenario import Scenario
 from samewise.core.settings import Settings
+from samewise.core.trace import Trace
 from samewise.engine.investigation import Investigation
 from samewise.engine.questions import find_questions
+from samewise.engine.specification import Specification
 from samewise.engine.witnesses import Witness
 from samewise.scoring.calibration_file import shipped
 from samewise.scoring.confidence import effects
@@ -98,7 +101,7 @@ def _rated(
         confidence=0.0 if chosen is None else samples[chosen].confidence,
         code=None if chosen is None else programs[chosen].source,
         samples=tuple(samples),
-        differences=differences(interface, analysis.witnesses),
+        differences=differences(spec, analysis.witnesses),
         explanation=Explanation(
             domain=(*analysis.investigation.assumptions(), *table.prior.describe()),
             examples=observation.examples,
@@ -108,17 +111,15 @@ def _rated(
     )
 
 
-def differences(interface: Interface, witnesses: Sequence[Witness]) -> tuple[Difference, ...]:
+def differences(spec: Specification, witnesses: Sequence[Witness]) -> tuple[Difference, ...]:
     """A witness holds a trace for each cluster, in the clusters' order."""
-    return tuple(
-        Difference(
-            input=show_input(interface, witness.case.args),
-            outcomes={str(i): show_trace(interface, trace) for i, trace in enumerate(witness.traces.values())},
-            answers={
-                str(i): answer
-                for i, trace in enumerate(witness.traces.values())
-                if (answer := show_answer(interface, trace)) is not None
-            },
-        )
-        for witness in witnesses
+    return tuple(_difference(spec, witness.case.scenario, list(witness.traces.values())) for witness in witnesses)
+
+
+def _difference(spec: Specification, scenario: Scenario, traces: Sequence[Trace]) -> Difference:
+    answers = {str(number): show_answer(spec.interface, trace) for number, trace in enumerate(traces)}
+    return Difference(
+        input=show_scenario(spec.interface, scenario),
+        outcomes={str(number): shown for number, shown in enumerate(show_traces(spec.interface, traces, spec.rules))},
+        answers={number: answer for number, answer in answers.items() if answer is not None},
     )

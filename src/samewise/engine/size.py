@@ -13,9 +13,10 @@ from random import Random
 from samewise.core.observation import UNKNOWN
 from samewise.core.trace import SKIPPED, Trace
 from samewise.engine.candidate import Candidate, in_waves
+from samewise.engine.case import Case
 from samewise.engine.clusters import find_clusters
 from samewise.engine.investigation import Investigation
-from samewise.engine.table import Case, Table
+from samewise.engine.table import Table
 from samewise.inputs.large import PATTERNS, extent, large
 from samewise.sandbox.runner import Run, Runner, run_all
 from samewise.statements.constraints import time_limit
@@ -74,7 +75,9 @@ def probe_size(investigation: Investigation) -> None:
         with ExitStack() as stack:
             # Probes for coverage would slow the programs down.
             runners = {
-                each: stack.enter_context(Runner(investigation.sandbox, replace(each.subject, coverage=None)))
+                each: stack.enter_context(
+                    Runner(investigation.sandbox, replace(each.subject, coverage=None, all_aspects=False))
+                )
                 for each in wave
             }
             for pattern in PATTERNS[: table.budget.size_patterns]:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from samewise.core.comparison import Rules
 from samewise.core.display import show_value
 from samewise.core.domain import Domain
 from samewise.core.errors import InputError
+from samewise.core.facts import facts_of
 from samewise.core.problem import Problem
 from samewise.core.program import Args, Example, Interface, Program
 from samewise.inputs.annotations import read_annotation
@@ -18,8 +20,10 @@ from samewise.inputs.fields import with_fields
 from samewise.inputs.forms import Built, Form, build_all
 from samewise.inputs.membership import fits
 from samewise.inputs.pool import Pool
+from samewise.programs.descriptions import defined_names, shared_docstring
 from samewise.statements.constraints import narrow, refine
-from samewise.statements.examples import parse_example, read_shown
+from samewise.statements.demands import Demands, read_demands
+from samewise.statements.examples import parse_examples, read_shown, read_statement
 from samewise.statements.leniency import comparison_rules
 
 _PROGRAMS_READ = 12
@@ -29,10 +33,15 @@ _SCRATCH = re.compile(r"_\w*|memo\w*|cache|dp|seen|visited|acc|accumulator|looku
 @dataclass(frozen=True)
 class Specification:
     prompt: str
+    intent: str
+    """The statement or, with none, the docstring that most programs share."""
+    demands: Demands
     interface: Interface
     examples: tuple[Example, ...]
     calls: tuple[Args, ...]
     """Inputs that the statement shows without an answer."""
+    code: tuple[str, ...]
+    """The same, where they are more than literals."""
     demos: tuple[Args, ...]
     """Inputs with which the replies try their own programs."""
     sources: tuple[str, ...]
@@ -41,6 +50,19 @@ class Specification:
     requires: str | None
     forms: tuple[Form, ...]
     """One for each parameter, or none if all take plain data."""
+
+    own_names: frozenset[str] = frozenset()
+    """What the programs define."""
+    left_out: tuple[str, ...] = ()
+    """Parameters that serve only a function's own recursion, and are never passed."""
+
+    @cached_property
+    def is_guessed(self) -> bool:
+        """Whether the type of some input is only a guess."""
+        if self.interface.kind == "script":
+            return not self.shown
+        declared = declared_domain(self.interface, _plain(self.examples, self.calls))
+        return not all(is_known(variable.shape) for variable in declared.variables)
 
     def realised(self, plain: Args) -> Args:
         """The arguments that a plain input stands for."""
@@ -75,12 +97,18 @@ class Specification:
 
 
 def read_specification(problem: Problem, interface: Interface, programs: Sequence[Program]) -> Specification:
-    given = [parse_example(text, interface) for text in problem.examples]
-    answered, unanswered = read_shown(problem.prompt, interface)
-    # The user's word overrules the statement's.
-    stated = [e for e in answered if all(e.args != mine.args for mine in given)]
     programs = programs[:_PROGRAMS_READ]
     sources = tuple(program.source for program in programs)
+    intent = problem.prompt or shared_docstring(sources, interface.name)
+    demands = read_demands(intent)
+    own = defined_names(sources) | {interface.name}
+    is_stateful = demands.keeps_state or all(facts_of(source).rebinds_globals for source in sources)
+    given = [example for text in problem.examples for example in parse_examples(text, interface, own)]
+    answered, unanswered, code = read_statement(problem.prompt, interface, own, is_stateful=is_stateful)
+    unanswered += tuple(args for each in given if each.code for args in _inputs_in(each.code, interface))
+    # The user's word overrules the statement's.
+    stated = [e for e in answered if all((e.args, e.code) != (mine.args, mine.code) for mine in given)]
+    declared = interface.parameters
     interface = with_fields(_without_scratch(interface, [*given, *stated]), sources, has_examples=bool(given or stated))
     forms = tuple(read_annotation(parameter.annotation) for parameter in interface.parameters)
     usable = [*(_with_objects(each, forms) for each in given), *(e for e in stated if _are_plain(e.args, forms))]
@@ -88,19 +116,29 @@ def read_specification(problem: Problem, interface: Interface, programs: Sequenc
     demos = [program.demo for program in programs if program.demo]
     tried = [args for demo in demos for args in _inputs_in(demo, interface) if _are_plain(args, forms)]
     calls = tuple(args for args in unanswered if interface.kind != "script" and _are_plain(args, forms))
+    is_script = interface.kind == "script"
     texts = [*sources, problem.requires or ""]
     return Specification(
         prompt=problem.prompt,
+        intent=intent,
+        demands=demands,
+        code=code,
+        own_names=own,
+        left_out=tuple(each.name for each in declared[len(interface.parameters) :]),
         interface=interface,
         examples=examples,
         calls=calls,
         demos=tuple(tried),
         sources=sources,
-        rules=comparison_rules(problem.prompt, script=interface.kind == "script"),
+        rules=replace(comparison_rules(problem.prompt, script=is_script), lines=is_script and _shows_lines(examples)),
         pool=Pool.gather(problem.prompt, texts, _plain(examples, calls) or [*map(Example, tried)]),
         requires=problem.requires,
         forms=forms if any(form.build for form in forms) else (),
     )
+
+
+def _shows_lines(examples: Sequence[Example]) -> bool:
+    return any("\n" in str(example.expected).strip() for example in examples)
 
 
 def _without_scratch(interface: Interface, examples: Sequence[Example]) -> Interface:
@@ -112,7 +150,7 @@ def _without_scratch(interface: Interface, examples: Sequence[Example]) -> Inter
 
 
 def _plain(examples: Sequence[Example], calls: Sequence[Args]) -> list[Example]:
-    return [*(each for each in examples if Built not in map(type, each.args)), *map(Example, calls)]
+    return [*(each for each in examples if not each.code and Built not in map(type, each.args)), *map(Example, calls)]
 
 
 def _is_plain(value: Any, form: Form) -> bool:

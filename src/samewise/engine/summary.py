@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from samewise.core.display import shorten, show_input, show_trace, show_value
+from samewise.core.comparison import Rules, counted_aspects
+from samewise.core.display import shorten, show_scenario, show_trace, show_value
 from samewise.core.encoding import decode
 from samewise.core.observation import FAILED, UNKNOWN, Summary
 from samewise.core.result import Status
@@ -23,7 +24,7 @@ def summarise(table: Table, spec: Specification, each: Candidate, row: Row, clus
     """`doubted` are the places of the statement's examples that no program passes."""
     failed = [place for place, result in enumerate(each.marks) if result == "failed"]
     status, detail = _status(table, spec, each, row)
-    answers = Counter(trace[1:3] for trace in each.traces if trace.kind == "value").most_common()
+    answers = Counter(_answer(trace) for trace in each.traces if trace.kind == "value").most_common()
     return Summary(
         samples=tuple(each.samples),
         labels=row,
@@ -81,6 +82,12 @@ def _status(table: Table, spec: Specification, each: Candidate, row: Row) -> tup
     return _failure_status(each.traces[place]), on(place)
 
 
+def _answer(trace: Trace) -> tuple[str, str]:
+    """With what it did in place of returning a value."""
+    job = counted_aspects(trace, Rules()) if trace.aspects else {}
+    return trace.text, "".join(job.values())
+
+
 def _commonest_type(answers: list[tuple[tuple[str, str], int]]) -> str:
     kinds: Counter[str] = Counter()
     if any(effects.startswith("[") for (_, effects), _ in answers):
@@ -103,7 +110,7 @@ def _mass(table: Table, places: list[int]) -> float:
 
 
 def _call(spec: Specification, table: Table, place: int) -> str:
-    shown = show_input(spec.interface, table.cases[place].args)
+    shown = show_scenario(spec.interface, table.cases[place].scenario)
     return shorten(f"the input {shown!r}" if spec.interface.kind == "script" else shown)
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from samewise.core.domain import Unknown
 from samewise.core.encoding import decode
 from samewise.core.program import Args
+from samewise.core.values import Source
 from samewise.engine.candidate import Candidate
 from samewise.engine.clusters import find_clusters
 from samewise.engine.investigation import Investigation
@@ -23,11 +24,6 @@ _MOST_PROGRAMS = 4
 _LONGEST_FIND = 10_000
 _FAR_FETCHED = re.compile(r'\{"record"|NaN|Infinity|e\+\d{3}|0x\w{32}')
 """Objects, which a find has no business holding, and numbers that nobody means by `int` or `float`."""
-# Such programs can swallow the solver's own exceptions, depend on what it does not model, or reach its report.
-_UNPROVABLE = re.compile(
-    r"except\s*:|\b(?:BaseException|finally|eval|exec|open|print|globals|vars|getattr|os|sys|importlib|ctypes|random"
-    r"|time|datetime|threading|id|hash)\b|__\w+__"
-)
 
 
 def challenge_leader(investigation: Investigation) -> None:
@@ -53,6 +49,9 @@ def compare_symbolically(investigation: Investigation, group: Sequence[Candidate
     shapes = [part for variable in table.domain.variables for part in parts(variable.shape)]
     # CrossHair is installed beside samewise, not in the user's interpreter. It is given plain arguments only.
     is_beyond = investigation.settings.python or investigation.spec.forms or interface.kind in ("script", "class")
+    is_beyond = is_beyond or any(
+        isinstance(value, Source) for shape in shapes for value in getattr(shape, "values", ())
+    )
     if not table.budget.solver_paths or is_beyond or Unknown() in shapes or len({e.subject.project for e in group}) > 1:
         return False
     puzzle = SolverQuery(
@@ -61,6 +60,7 @@ def compare_symbolically(investigation: Investigation, group: Sequence[Candidate
         order=tuple(variable.name for variable in in_order(table.domain)),
         contains=partial(contains, table.domain),
         requires=problem.requires and expression_as_function("requires", problem.requires, interface),
+        is_strict=investigation.exact,
         paths=table.budget.solver_paths * patience,
         seconds=table.budget.solver_seconds * patience,
     )
@@ -71,10 +71,9 @@ def compare_symbolically(investigation: Investigation, group: Sequence[Candidate
     if finds := _inputs_in(reply.lines[: puzzle.paths], investigation):
         for each in group:
             each.spent = 0.0  # So that none is out of time for the inputs that matter most.
-        table.add(finds)
+        table.add(table.cases_of(finds))
         settle_timeouts(table, group)
-    is_provable = not any(_UNPROVABLE.search(each.program.source) for each in group)
-    return reply.ending == "done" and reply.lines == [PROVED] and is_provable
+    return reply.ending == "done" and reply.lines == [PROVED] and all(each.facts.is_modelled for each in group)
 
 
 def _inputs_in(lines: Sequence[str], investigation: Investigation) -> list[Args]:

@@ -1,51 +1,24 @@
 """Every program's trace on every shared input. Running is linear in programs, and so is comparing."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 from samewise.core.observation import FAILED, RAISED, UNKNOWN
 from samewise.core.program import Args
-from samewise.core.trace import OVER_A_LIMIT, SKIPPED, Trace
+from samewise.core.scenario import Origin, Scenario
+from samewise.core.trace import OVER_A_LIMIT, SKIPPED, Behaviour, Trace
 from samewise.engine.candidate import Candidate
+from samewise.engine.case import Case, Variation
 from samewise.engine.effort import Budget
 from samewise.engine.oracle import Oracle
-from samewise.inputs.prior import Prior, Trait, chance
-from samewise.inputs.shrinking import complexity
+from samewise.inputs.prior import Prior, chance
 from samewise.sandbox.runner import Run, run_all
-from samewise.worker.protocol import pack
 
 _UNREAD_PROMISE = 0.7
 """The chance that a made input is legal, when the statement promises something that was not understood."""
-_LEAST_CHANCE = 0.04
-"""An input that is less likely than this to be legal is not worth a run, nor a split."""
 _MOST_RIVALS = 24
 """Among more different answers than this, only identical ones are grouped, which keeps the comparing linear."""
 _TIMEOUTS_TO_LEARN = 2
-
-
-@dataclass(eq=False)
-class Case:
-    plain: Args
-    """As the domain has it."""
-    args: Args
-    """As the programs get it."""
-    packed: bytes
-    broken: frozenset[Trait]
-    chance: float
-    """That the input is legal."""
-    labels: tuple[int, ...] = ()
-
-    @cached_property
-    def complexity(self) -> Any:
-        return complexity(self.plain)
-
-    @cached_property
-    def kind(self) -> Hashable:
-        """Loops that count down never end on negative numbers, however small, so those are a kind apart."""
-        return self.broken, any(type(arg) in (int, float) and arg < 0 for arg in self.plain)
 
 
 class Table:
@@ -55,17 +28,24 @@ class Table:
         self.cases: list[Case] = []
         self._seen: set[bytes] = set()
 
-    def case(self, plain: Args, *, sure: bool = False) -> Case:
+    def case(self, plain: Args, variation: Variation | None = None, origin: Origin = "made") -> Case:
         args = self.oracle.realised(plain)
-        if sure:
-            return Case(plain, args, pack(args), frozenset(), 1.0)
+        scenario = Scenario(args, variation.write(args) if variation else "", origin)
+        if origin != "made":
+            return Case(plain, scenario, variation=variation)
         broken = self.prior.broken(plain)
-        return Case(plain, args, pack(args), broken, chance(broken) * (_UNREAD_PROMISE if self.domain.unread else 1))
+        return Case(plain, scenario, broken, chance(broken) * (_UNREAD_PROMISE if self.domain.unread else 1), variation)
 
-    def add(self, inputs: Iterable[Args]) -> range:
-        """Runs every program on those inputs that are new and allowed, and returns their places."""
-        fresh = {case.packed: case for case in map(self.case, self.oracle.allowed(list(inputs)))}
-        return self.run([c for packed, c in fresh.items() if packed not in self._seen and c.chance >= _LEAST_CHANCE])
+    def cases_of(self, inputs: Iterable[Args], variation: Variation | None = None) -> list[Case]:
+        """For those inputs that the precondition allows."""
+        return [self.case(plain, variation) for plain in self.oracle.allowed(list(inputs))]
+
+    def add(self, cases: Iterable[Case]) -> range:
+        """Runs every program in those cases that are new and may be legal, and returns their places."""
+        fresh = {case.packed: case for case in cases}
+        return self.run(
+            [c for packed, c in fresh.items() if packed not in self._seen and c.chance >= self.budget.least_chance]
+        )
 
     def run(self, cases: Sequence[Case]) -> range:
         results = [[SKIPPED] * len(cases) for _ in self.candidates]
@@ -84,7 +64,8 @@ class Table:
         start = len(self.cases)
         self.cases += cases
         self._seen.update(case.packed for case in cases)
-        for place in range(start, len(self.cases)):
+        is_rescaled = self.oracle.learn_scale([each.traces for each in self.candidates], start)
+        for place in range(0 if is_rescaled else start, len(self.cases)):
             self.relabel(place)
         return range(start, len(self.cases))
 
@@ -99,19 +80,22 @@ class Table:
         case.labels = self.labels(case.args, self.candidates, [each.traces[place] for each in self.candidates])
 
     def labels(self, args: Args, candidates: Sequence[Candidate], traces: Sequence[Trace]) -> tuple[int, ...]:
-        if traces[0].kind == "value" and len({trace[:3] for trace in traces}) == 1:
+        behaviours = [trace.behaviour for trace in traces]
+        if traces[0].kind == "value" and behaviours.count(behaviours[0]) == len(traces):
             return (0,) * len(traces)
-        known: dict[tuple[str, ...], int] = {}
-        values: list[Trace] = []
-        raised: dict[str, int] = {}
+        if self.oracle.crashes_differ(traces):
+            return tuple(RAISED - number for number in range(len(traces)))
+        known: dict[Behaviour, int] = {}
+        distinct: dict[str, list[Trace]] = {"value": [], "raises": []}
         for trace in traces:
-            if trace.kind == "value" and trace[:3] not in known:
-                rivals = enumerate(values[:_MOST_RIVALS])
-                label = next((i for i, rival in rivals if self.oracle.alike(args, rival, trace)), len(values))
-                values += [trace] * (label == len(values))
-                known[trace[:3]] = label
-            elif trace.kind == "raises":
-                known[trace[:3]] = raised.setdefault(trace.text, RAISED - len(raised))
+            if trace.answered and trace.behaviour not in known:
+                earlier = distinct[trace.kind]
+                rivals = enumerate(earlier[:_MOST_RIVALS])
+                number = next((i for i, rival in rivals if self.oracle.alike(args, rival, trace)), len(earlier))
+                if number == len(earlier):
+                    earlier.append(trace)
+                known[trace.behaviour] = number if trace.kind == "value" else RAISED - number
+        raised = {trace.text for trace in distinct["raises"]}
 
         def failure(each: Candidate, trace: Trace) -> int:
             is_merely_slow = trace.kind in OVER_A_LIMIT and not each.hangs and each.speed != "slow"
@@ -120,7 +104,7 @@ class Table:
             return UNKNOWN if is_merely_slow or is_blameless else FAILED
 
         return tuple(
-            known[trace[:3]] if trace.answered else failure(each, trace)
+            known[trace.behaviour] if trace.answered else failure(each, trace)
             for each, trace in zip(candidates, traces, strict=True)
         )
 

@@ -6,7 +6,7 @@ from random import Random
 from statistics import fmean
 
 from samewise.core.domain import Domain
-from samewise.core.trace import share_covered
+from samewise.core.trace import WRONG_TYPE, share_covered
 from samewise.engine.candidate import Candidate
 from samewise.engine.effort import Budget
 from samewise.engine.oracle import Oracle
@@ -20,7 +20,6 @@ _MOST_GUESSES, _GUESSES_PAST_THE_BEST = 40, 6
 _INPUTS, _PROGRAMS = 6, 4
 # In log-odds, to be added to those of the clues.
 _RUNS, _VARIES, _COVERS = 14.0, 2.0, 4.0
-_WRONG_TYPE = ("TypeError", "AttributeError")
 
 
 def choose_domain(
@@ -51,8 +50,8 @@ def _trial(
     shares = []
     for row in rows:
         # Other failures show that the types were taken, though perhaps not the values.
-        marks = [1 if o.kind == "value" else 0 if o.text in _WRONG_TYPE else 0.5 for o in row if o.kind != "skipped"]
+        marks = [1 if o.kind == "value" else 0 if o.text in WRONG_TYPE else 0.5 for o in row if o.kind != "skipped"]
         shares.append(sum(marks) / len(marks) if marks else 0)
-    varies = [len({o[1:3] for o in row if o.kind == "value"}) > 1 for row in rows]
+    varies = [len({o.behaviour for o in row if o.kind == "value"}) > 1 for row in rows]
     runs = (max(shares) + fmean(shares)) / 2
     return _RUNS * runs + _VARIES * fmean(varies) + _COVERS * runs * fmean(map(share_covered, rows))

@@ -1,22 +1,23 @@
 """For each split, a small input that shows it, replayed in fresh children."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
+from samewise.core.comparison import alike
 from samewise.core.observation import FAILED, UNKNOWN
 from samewise.core.trace import Trace
 from samewise.engine.candidate import Candidate
+from samewise.engine.case import Case
 from samewise.engine.clusters import conflicts, rows_of
 from samewise.engine.reruns import contradicts
-from samewise.engine.table import Case, Table
-from samewise.inputs.shrinking import simpler
+from samewise.engine.smaller import smaller_cases
+from samewise.engine.table import Table
 from samewise.sandbox.runner import Run, run_all
 from samewise.worker.protocol import Limits
 
 MOST_CLUSTERS_SHOWN = 20
-_BATCH, _MOST_candidateIDATES, _MOST_BYTES = 12, 96, 400_000
+_MOST_STEPS, _MOST_BYTES = 96, 400_000
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,20 @@ def _telling_places(table: Table, leaders: Sequence[int]) -> list[tuple[int, lis
 
 
 def _worth(table: Table, place: int, pair: Sequence[Candidate]) -> tuple[object, ...]:
-    """Surely legal first, then one that is quick to show, then one that splits the most."""
-    case = table.cases[place]
-    return -case.chance, any(each.traces[place].exhausted for each in pair), -len(set(case.labels)), case.complexity
+    """Surely legal first, then the gravest, then one that is quick to show, then one that splits the most."""
+    case, traces = table.cases[place], [each.traces[place] for each in pair]
+    is_slow = any(trace.exhausted for trace in traces)
+    return -case.chance, _subtlety(table, traces), is_slow, -len(set(case.labels)), case.complexity
+
+
+def _subtlety(table: Table, traces: Collection[Trace]) -> int:
+    """Another answer is graver than another effect, and that than the same answer in another form."""
+    first, *others = traces
+    rules = table.oracle.rules
+    if not all(alike(first, other, replace(rules, aspects=frozenset())) for other in others):
+        return 0
+    effects = replace(rules, aspects=rules.aspects - {"types", "order", "sharing"})
+    return 2 if all(alike(first, other, effects) for other in others) else 1
 
 
 def _shrunk(table: Table, witness: Witness, seconds: float) -> Witness:
@@ -66,12 +78,11 @@ def _shrunk(table: Table, witness: Witness, seconds: float) -> Witness:
     is_stuck = any(trace.exhausted and trace.seconds > 2 * table.budget.call for trace in traces.values())
     if is_stuck or sum(each.startup for each in traces) > seconds:
         return witness
-    most_steps = max(2, min(_MOST_candidateIDATES, _MOST_BYTES // len(witness.case.packed)))
+    most_steps = max(2, min(_MOST_STEPS, _MOST_BYTES // len(witness.case.packed)))
     for _ in range(table.budget.shrink_steps):
         least = _legal(table, witness.case)
-        steps = islice(simpler(table.domain, witness.case.plain), most_steps)
-        while batch := list(islice(steps, _BATCH)):
-            cases = [c for c in map(table.case, table.oracle.allowed(batch)) if c.chance >= least]
+        for batch in smaller_cases(table, witness.case, most_steps):
+            cases = [case for case in batch if case.chance >= least]
             trials = _run(table, {each: _brief(table, each, seconds) for each in witness.traces}, cases)
             seconds -= sum(trace.cost for trial in trials for trace in trial.traces.values())
             smaller = next((trial for trial in trials if _shows_the_same(table, trial, witness)), None)
@@ -87,12 +98,16 @@ def _shrunk(table: Table, witness: Witness, seconds: float) -> Witness:
 
 def _legal(table: Table, case: Case) -> float:
     """An example is surer than anything made from it, which must not stop it from shrinking."""
-    return min(case.chance, table.case(case.plain).chance) if case.chance == 1 else case.chance
+    return table.case(case.plain).chance if case.chance == 1 and case.plain is not None else case.chance
 
 
 def _shows_the_same(table: Table, trial: Witness, witness: Witness) -> bool:
-    kinds = [[trace.kind for trace in each.traces.values()] for each in (trial, witness)]
-    return kinds[0] == kinds[1] and bool(_splits(table, trial))
+    kinds = [
+        [(trace.kind, trace.kind == "crash" and trace.text) for trace in each.traces.values()]
+        for each in (trial, witness)
+    ]
+    is_as_grave = _subtlety(table, trial.traces.values()) <= _subtlety(table, witness.traces.values())
+    return kinds[0] == kinds[1] and is_as_grave and bool(_splits(table, trial))
 
 
 def _splits(table: Table, witness: Witness) -> set[tuple[int, int]]:

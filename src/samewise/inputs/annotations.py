@@ -13,6 +13,7 @@ from typing import Any, Literal
 
 from samewise.core.domain import BOOLEAN, Choice, Collection, Either, Integer, Mapping, Real, Row, Shape, Text, Unknown
 from samewise.core.limits import parse_expression
+from samewise.inputs.callbacks import callbacks
 from samewise.inputs.forms import LIBRARY_FORMS, Form, build_all, record_form
 from samewise.inputs.membership import fits
 from samewise.inputs.shapes import parts
@@ -33,7 +34,7 @@ _SCALARS: dict[str, Shape] = {
     "anystr": Text(),
     "bool": BOOLEAN,
 }
-_VAGUE = ("any", "object", "t")
+_VAGUE = ("any", "object", "t", "callable", "awaitable")
 _PLAIN_NAMES = {*CONTAINER_KINDS, *_MAPPINGS, *_SCALARS, *_VAGUE, *LIBRARY_FORMS, "none", "optional", "union", "typing"}
 _BOUNDS = {
     **{name: name for name in ("gt", "ge", "lt", "le", "multiple_of", "min_length", "max_length")},
@@ -86,6 +87,8 @@ def _read(node: ast.expr) -> Form:
 def _generic(name: str, arguments: list[ast.expr]) -> Form:
     if name == "literal":
         return Form(Choice(tuple(ast.literal_eval(argument) for argument in arguments)))
+    if name == "callable":
+        return Form(callbacks(arguments))
     if name == "annotated" and arguments:
         inner = _read(arguments[0])
         return inner._replace(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from samewise.core.domain import BOOLEAN, Choice, Collection, Either, Integer, Real, Row, Shape, Text, Unknown
 from samewise.core.nodes import BINARY_TREE, LINKED_LIST
-from samewise.core.values import Record
+from samewise.core.values import Drained, Record
 
 _YEARS = (2000, 2023, 2024, 1999, 2025, 1900, 2100)
 _DATE = (Choice(_YEARS), Choice(tuple(range(1, 13))), Choice((1, 2, 15, 28, 29, 30, 31, 7, 10, 13)))
@@ -90,6 +90,11 @@ def _series(_: Sequence[Form]) -> Form:
     return Form(Collection(Real()), lambda values: Record("pandas.Series", {"data": values, "dtype": "float64"}))
 
 
+def _iterator(parameters: Sequence[Form]) -> Form:
+    item = parameters[0] if parameters else _WHOLE
+    return Form(Collection(item.shape), lambda items: Drained(tuple(map(item.built, items))))
+
+
 def _fixed(form: Form) -> Callable[[Sequence[Form]], Form]:
     return lambda _: form
 
@@ -109,6 +114,8 @@ LIBRARY_FORMS: dict[str, Callable[[Sequence[Form]], Form]] = {
     "timedelta": _fixed(record_form("datetime.timedelta", dict.fromkeys(("days", "hours", "seconds"), _WHOLE))),
     "listnode": _fixed(_nodes(LINKED_LIST, Integer())),
     "treenode": _fixed(_nodes(BINARY_TREE, Either((Integer(), Integer(), Integer(), Choice((None,)))))),
+    "iterator": _iterator,
+    "generator": _iterator,
     "ndarray": _array,
     "dataframe": _frame,
     "series": _series,

@@ -56,7 +56,7 @@ def _step(method: Function) -> str:
 
 
 def _parameters(method: Function) -> list[Parameter]:
-    return list(signature(EntryPoint("method"), method).parameters)
+    return [each for each in signature(EntryPoint("method"), method).parameters if not (each.stars or each.call)]
 
 
 def _functions(node: ast.ClassDef) -> dict[str, Function]:

@@ -2,19 +2,18 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from samewise.core.limits import guarded_parsing
 from samewise.core.program import Interface, Parameter
 from samewise.programs.blocks import ParsedReply
 from samewise.programs.context import Context
 from samewise.programs.entry import EntryPoint
+from samewise.programs.higher_order import keywords_read, returned_functions, with_callback_type
 from samewise.programs.outline import Function, Outline
-
-_VARIADIC_ARGUMENTS = 2
-"""How many arguments a bare `*args` is called with."""
 
 
 def describe(entry: EntryPoint, context: Context, replies: Sequence[ParsedReply]) -> Interface:
@@ -60,24 +59,51 @@ def _signatures(entry: EntryPoint, outlines: Iterable[Outline]) -> list[Interfac
 
 
 def signature(entry: EntryPoint, function: Function | ast.Lambda) -> Interface:
-    spec = function.args
-    positional = [*spec.posonlyargs, *spec.args]
-    defaults = [None] * (len(positional) - len(spec.defaults)) + spec.defaults
-    parameters = [
-        Parameter(each.arg, _annotation(each.annotation), _text(default))
-        for each, default in zip(positional, defaults, strict=True)
-    ]
+    """If it returns a function, the parameters of that follow its own."""
+    parameters = _parameters(function)
     is_static = "staticmethod" in map(_text, getattr(function, "decorator_list", ()))
     if entry.kind == "method" and not is_static:
         parameters = parameters[1:]
-    if spec.vararg and not parameters:
-        kind = _annotation(spec.vararg.annotation)
-        parameters = [Parameter(f"{spec.vararg.arg}{place}", kind) for place in range(_VARIADIC_ARGUMENTS)]
-    parameters += [
-        Parameter(each.arg, _annotation(each.annotation), _text(default), keyword_only=True)
-        for each, default in zip(spec.kwonlyargs, spec.kw_defaults, strict=True)
-    ]
-    return Interface(entry.kind, entry.name, tuple(parameters), _annotation(getattr(function, "returns", None)))
+    returns = _annotation(getattr(function, "returns", None))
+    for call, inner in enumerate(returned_functions(function), 1):
+        parameters += [replace(each, call=call) for each in _parameters(inner, taken={p.name for p in parameters})]
+        if not any(each.call == call for each in parameters):
+            parameters.append(Parameter(f"call{call}", "Literal[()]", stars="*", call=call))
+        returns = _annotation(getattr(inner, "returns", None))
+    return Interface(entry.kind, entry.name, tuple(parameters), returns)
+
+
+def parameter_names(source: str, interface: Interface) -> list[str]:
+    """Those that this program's entry point takes by name, in its order."""
+    function = EntryPoint(interface.kind, interface.name).function_in(Outline(source))
+    return [each.arg for each in (*function.args.args, *function.args.kwonlyargs)] if function else []
+
+
+def _parameters(function: Function | ast.Lambda, taken: Set[str] = frozenset()) -> list[Parameter]:
+    spec = function.args
+
+    def parameter(each: ast.arg, default: ast.expr | None = None, **how: Any) -> Parameter:
+        annotation = with_callback_type(_annotation(each.annotation), each.arg, function)
+        name = each.arg + "_" if each.arg in taken and not how.get("keyword_only") else each.arg
+        return Parameter(name, annotation, _text(default), **how)
+
+    positional = [*spec.posonlyargs, *spec.args]
+    parameters = list(map(parameter, positional, [None] * (len(positional) - len(spec.defaults)) + spec.defaults))
+    if spec.vararg:
+        rest = parameter(spec.vararg, stars="*")
+        kind = f"tuple[{rest.annotation}, ...]" if rest.annotation else "tuple"
+        parameters.append(replace(rest, annotation=kind, default="()" if parameters else None))
+    parameters += [parameter(*pair, keyword_only=True) for pair in zip(spec.kwonlyargs, spec.kw_defaults, strict=True)]
+    if spec.kwarg:
+        rest = parameter(spec.kwarg, stars="**")
+        keys = [
+            key
+            for key in (*keywords_read(spec.kwarg.arg, function), "a", "b")
+            if key not in {p.name for p in parameters}
+        ]
+        values = rest.annotation if rest.annotation not in (None, "Any", "object") else "Union[int, str, None]"
+        parameters.append(replace(rest, annotation=f"dict[Literal{list(dict.fromkeys(keys))}, {values}]", default="{}"))
+    return parameters
 
 
 def _annotation(node: ast.expr | None) -> str | None:

@@ -106,7 +106,7 @@ class _Bench:
             return replace(change, reason=f"no input reached what changed: {found.changed[0]}")
         return replace(
             change,
-            status=found.result,
+            status="not_compared" if found.result == "incomplete" else found.result,
             differences=found.differences,
             inputs_compared=found.inputs_compared,
             domain=found.domain,

@@ -1,10 +1,6 @@
 """What a program needs of its child: which modules it imports, and whether it may touch files."""
 
-import ast
-import functools
-from contextlib import suppress
-
-from samewise.core.limits import guarded_parsing
+from samewise.core.facts import facts_of
 
 _PURE = frozenset(
     "__future__ abc array bisect cmath collections copy dataclasses decimal enum fractions functools heapq itertools "  # noqa: SIM905
@@ -12,17 +8,9 @@ _PURE = frozenset(
 )
 
 
-@functools.lru_cache(maxsize=64)
-def needs_of(source: str) -> tuple[frozenset[str], bool]:
-    imports: set[str] = set()
-    opens = False
-    with suppress(SyntaxError), guarded_parsing():
-        for node in ast.walk(ast.parse(source)):
-            match node:
-                case ast.Import(names):
-                    imports.update(alias.name for alias in names)
-                case ast.ImportFrom(str(module), names):
-                    imports.update(f"{module}.{alias.name}" for alias in names)
-                case ast.Name("open"):
-                    opens = True
-    return frozenset(imports), opens or any(name.partition(".")[0] not in _PURE for name in imports)
+def needs_of(*sources: str) -> tuple[frozenset[str], bool]:
+    facts = [facts_of(source) for source in sources if source]
+    imports = frozenset(name for each in facts for name in (*each.imports, *each.members))
+    return imports, any("open" in each.names for each in facts) or any(
+        n.partition(".")[0] not in _PURE for n in imports
+    )

@@ -69,7 +69,7 @@ class Sandbox:
         return Child(server, self.folders.new() if folder else None)
 
     def child_for(self, subject: Subject) -> Child:
-        imports, folder = needs_of(f"{subject.preamble}\n{subject.source}")
+        imports, folder = needs_of(subject.preamble, subject.source)
         return self.child((), subject.project, imports=imports, folder=folder or bool(subject.project))
 
 

@@ -1,4 +1,4 @@
-"""Makes real objects of the `Record`s in an input."""
+"""Makes real objects of the stand-ins in an input."""
 
 import importlib
 import sys
@@ -6,7 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from samewise.core import nodes
-from samewise.core.values import Record
+from samewise.core.imports import with_imports
+from samewise.core.values import Drained, Record, Source
+
+SCENARIO = "<scenario>"
+"""The file name of code that is ours, or an example's."""
 
 
 def build(value: Any, names: dict[str, Any]) -> Any:
@@ -16,6 +20,13 @@ def build(value: Any, names: dict[str, Any]) -> Any:
         if value.name in (nodes.LINKED_LIST, nodes.BINARY_TREE):
             return nodes.link(value.name, value.fields["values"], maker)
         return maker(**build(value.fields, names))
+    if isinstance(value, Source):
+        *imports, expression = with_imports(value.text).split("\n")
+        scope = dict(names)
+        exec("\n".join(imports), scope)
+        return eval(compile(expression, SCENARIO, "eval"), scope)
+    if isinstance(value, Drained):
+        return iter(build(list(value.items), names))
     if isinstance(value, dict):
         return {build(key, names): build(item, names) for key, item in value.items()}
     if isinstance(value, (list, tuple, set, frozenset)):

@@ -5,7 +5,6 @@ Most calls take a few microseconds, so what is done around each one here is most
 
 import atexit
 import decimal
-import errno
 import os
 import random
 import warnings
@@ -14,16 +13,19 @@ from os import _exit
 from pickle import dumps, loads
 from typing import Any, NoReturn
 
+from samewise.core.facts import facts_of
 from samewise.core.program import Interface
-from samewise.core.trace import Trace
+from samewise.core.scenario import Scenario
+from samewise.core.trace import ON_IMPORT, Trace
 from samewise.worker import threads, watch
-from samewise.worker.building import build
 from samewise.worker.child import reply
-from samewise.worker.flattening import OpaqueError, encode
-from samewise.worker.loading import Loader, is_deliberate, leetcode_names
+from samewise.worker.failures import failure
+from samewise.worker.flattening import encode
+from samewise.worker.loading import Loader, leetcode_names
+from samewise.worker.observer import Observer
 from samewise.worker.protocol import FILE_LIMIT, Compiled, Limits, Subject, write_trace
 from samewise.worker.streams import Streams
-from samewise.worker.timing import OutOfTime, Stopwatch
+from samewise.worker.timing import Stopwatch
 
 MAX_VALUE_SIZE = FILE_LIMIT // 4
 _SLOW_MODULE = 0.005
@@ -37,19 +39,28 @@ class Session:
         self.script = subject.interface.kind == "script"
         self.loader = Loader(subject, compiled)
         self.streams = Streams()
-        self.stopwatch = Stopwatch(lambda: self._leave(Trace("timeout")), threaded="Thread" in subject.source)
-        self.uses_decimals = bool(subject.project) or "decimal" in subject.source or "decimal" in subject.preamble
+        self.facts = compiled.facts if compiled else facts_of(subject.source)
+        is_threaded = not self.facts.names.isdisjoint(("Thread", "ThreadPoolExecutor"))
+        self.stopwatch = Stopwatch(lambda: self._leave(Trace("timeout")), threaded=is_threaded)
+        self.uses_decimals = bool(subject.project or subject.preamble) or "decimal" in self.facts.imports
         self.reload = False
         self.calls = 0
         self.names: dict[str, Any] = {}
         os._exit = self._exit_now
         self.loader.import_ahead()
+        if not self.script:
+            self.observer = Observer(self.loader, self.streams)
         watch.start(script=self.script)
         self.loaded = self._guard(self._load, limits.load)
 
     def run(self, packed: bytes, limit: float) -> Trace:
         if self.loaded.kind != "value":
-            return self.loaded._replace(kind="crash") if self.loaded.kind == "raises" else self.loaded
+            is_exception = self.loaded.kind in ("raises", "crash")
+            return (
+                self.loaded._replace(kind="crash", detail=ON_IMPORT + self.loaded.detail)
+                if is_exception
+                else self.loaded
+            )
         if self.uses_decimals:
             decimal.setcontext(decimal.Context())
         if self.script:
@@ -63,10 +74,12 @@ class Session:
             if self.loaded.kind != "value":
                 _exit(0)  # It loaded once, so the last call spoilt something. The parent starts another child.
         elif not self.calls:
-            self.reload = self.loader.keeps_state and self.loaded.seconds < 10 * _SLOW_MODULE
+            self.reload = self.facts.keeps_state and self.loaded.seconds < 10 * _SLOW_MODULE
         self.calls += 1
-        args = loads(packed)
-        return self._guard(lambda: self._call(args, packed), limit)
+        scenario = loads(packed)
+        if isinstance(scenario, Scenario) and scenario.code:
+            return self._guard(lambda: self.observer.code(self.names, scenario), limit)
+        return self._guard(lambda: self.observer.call(self.names, scenario, packed), limit)
 
     def _load(self) -> Trace:
         self.loader.prepare()
@@ -76,26 +89,6 @@ class Session:
         self.names = self.loader.new_module()
         self.loader.execute(self.names)
         return _LOADED
-
-    def _call(self, args: Any, packed: bytes) -> Trace:
-        built = b"Record" in packed
-        if built:
-            try:
-                args = build(args, self.names)
-            except (ValueError, TypeError, AssertionError) as refusal:
-                # The class's own checks turned it down, so this is no input at all.
-                return Trace("skipped", detail=type(refusal).__name__)
-        value = self.loader.call(self.names, args)
-        text = encode(value)
-        effects = ""
-        if value is None or self.subject.always_effects:
-            before = build(loads(packed), self.names) if built else loads(packed)
-            after = encode(list(args))
-            if after != encode(list(before)):
-                effects = after
-            elif value is None and self.streams.size():
-                effects = encode(self.streams.printed())
-        return Trace("value", text, effects)
 
     def _run_script(self) -> Trace:
         """Runs and ends the script as the interpreter would: threads, exit handlers, and then buffers."""
@@ -126,13 +119,13 @@ class Session:
             finally:
                 seconds = stopwatch.stop()
         except BaseException as error:
-            trace = _failure(error)
+            trace = failure(error)
             seconds = stopwatch.stop()
         if watch.attempts:
             trace = Trace("blocked", detail=watch.attempts[0])
         elif stopwatch.expired:
             trace, seconds = Trace("timeout"), limit
-        elif len(trace.text) + len(trace.effects) > MAX_VALUE_SIZE:
+        elif trace.size > MAX_VALUE_SIZE:
             trace = Trace("flood")
         return Trace(*trace[:4], seconds, self._covered())
 
@@ -148,24 +141,6 @@ class Session:
     def _leave(self, trace: Trace) -> NoReturn:
         reply(write_trace(trace._replace(seconds=self.stopwatch.stop(), covered=self._covered())))
         _exit(0)
-
-
-def _failure(error: BaseException) -> Trace:
-    if isinstance(error, OutOfTime):
-        return Trace("timeout")
-    if isinstance(error, MemoryError):
-        return Trace("memory")
-    if isinstance(error, OpaqueError):
-        return Trace("opaque", detail=str(error))
-    name = "".join(filter(str.isprintable, type(error).__name__[:80]))
-    # Only plain arguments are shown, since `str(error)` could run the program's code outside its time limit.
-    detail = " ".join(part[:200] for part in error.args[:3] if type(part) is str)
-    if isinstance(error, OSError) and not is_deliberate(error):
-        if error.errno == errno.EFBIG:
-            return Trace("flood")
-        if isinstance(error, PermissionError):
-            return Trace("blocked", detail=detail)
-    return Trace("raises" if is_deliberate(error) else "crash", name, detail=detail)
 
 
 _session: Session | None = None

@@ -6,6 +6,7 @@ Subclasses of built-in types are read through the built-in's own methods, so a p
 
 import array
 import collections
+import contextlib
 import datetime
 import enum
 import itertools
@@ -21,11 +22,13 @@ from typing import Any
 from samewise.core.encoding import MAX_DEPTH
 from samewise.core.nodes import BINARY_TREE, LINKED_LIST, unlink
 from samewise.core.values import Record
+from samewise.worker.exact_types import IMPLIED_TYPES, describe_type
+from samewise.worker.objects import OpaqueError, public_view
 
 MAX_DRAINED = 10_000
 
 _PLAIN = frozenset({type(None), bool, float, str})
-_HEAP_TYPE = 1 << 9
+_ITERABLE_AGAIN = (range, KeysView, ValuesView, ItemsView)
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 # What identifies a value of a library's type, where its attributes would not: the arguments that build it again.
@@ -40,10 +43,6 @@ _FIELDS: dict[type, tuple[str, ...]] = {
 }
 
 
-class OpaqueError(Exception):
-    """The value has nothing to compare. Calling two such values equal would be agreement without evidence."""
-
-
 @dataclass(frozen=True, slots=True)
 class Flattened:
     """A part of a value that was flattened earlier."""
@@ -55,76 +54,115 @@ def encode(value: Any) -> str:
     kind = type(value)
     if kind is bool:
         return "true" if value else "false"
-    return str(value) if kind is int and value.bit_length() < 64 else _dumps(flatten(value, {}))
+    return str(value) if kind is int and value.bit_length() < 64 else Flattener().encode(value)
 
 
-def flatten(value: Any, above: dict[int, int]) -> Any:
-    """`above` gives the depth of each container that holds this value, which is how cycles end."""
-    kind = type(value)
-    if kind in _PLAIN:
-        return value
-    if kind is int:
-        return value if value.bit_length() < 64 else {"int": hex(value)}
-    if kind is Flattened:
-        return value.data
-    identity = id(value)
-    if identity in above:
-        return {"record": ["cycle", [["up", len(above) - above[identity]]]]}
-    if len(above) >= MAX_DEPTH - 1:
-        raise OpaqueError(f"nested more than {MAX_DEPTH} deep")
-    above[identity] = len(above)
-    try:
-        return _flatten_compound(value, above)
-    finally:
-        del above[identity]
+class Flattener:
+    """Also notes what the encoding leaves out."""
+
+    def __init__(self) -> None:
+        self.types: set[str] = set()
+        """Those that the encoding does not imply, such as `defaultdict` for what reads as a dictionary."""
+        self.drained: dict[int, list[Any]] = {}
+        """What each iterator gave, by its id."""
+        self._above: dict[int, int] = {}
+        """The depth of each container that holds the value at hand, which is how cycles end."""
+        self._is_asking = False
+
+    def encode(self, value: Any) -> str:
+        return _dumps(self.flatten(value))
+
+    def flatten(self, value: Any) -> Any:
+        kind = type(value)
+        if kind in _PLAIN:
+            return value
+        if kind is int:
+            return value if value.bit_length() < 64 else {"int": hex(value)}
+        if kind is Flattened:
+            return value.data
+        identity, above = id(value), self._above
+        if identity in above:
+            return {"record": ["cycle", [["up", len(above) - above[identity]]]]}
+        if len(above) >= MAX_DEPTH - 1:
+            raise OpaqueError(f"nested more than {MAX_DEPTH} deep")
+        if kind not in IMPLIED_TYPES:
+            self.types.add("holding " + describe_type(value) if above else describe_type(value))
+        above[identity] = len(above)
+        try:
+            return self._compound(value)
+        finally:
+            del above[identity]
+
+    def _each(self, items: Iterable[Any]) -> list[Any]:
+        flatten = self.flatten
+        return [item if type(item) is int and item.bit_length() < 64 else flatten(item) for item in items]
+
+    def _compound(self, value: Any) -> Any:
+        kind = type(value)
+        if issubclass(kind, list):
+            return self._each(list.__iter__(value))
+        if issubclass(kind, tuple):
+            return {"tuple": self._each(tuple.__iter__(value))}
+        if issubclass(kind, dict):
+            base: Any = collections.OrderedDict if issubclass(kind, collections.OrderedDict) else dict
+            return {"dict": [self._each(pair) for pair in base.items(value)]}
+        if issubclass(kind, (set, frozenset)):
+            return {"set": self._each(set.__iter__(value) if issubclass(kind, set) else frozenset.__iter__(value))}
+        if (scalar := self._scalar(value)) is not None:
+            return scalar
+        if kind.__module__.partition(".")[0] == "numpy" and hasattr(value, "tolist") and not value.shape:
+            return self.flatten(value.item())
+        if isinstance(value, (Iterator, *_ITERABLE_AGAIN)):
+            return self._drain(value)
+        if record := _as_record(value):
+            return {"record": [record.name, self._fields(record.fields)]}
+        return self._object(value)
+
+    def _scalar(self, value: Any) -> Any:
+        kind = type(value)
+        if issubclass(kind, int):
+            return self.flatten(int.__add__(value, 0))
+        if issubclass(kind, float):
+            return float.__mul__(value, 1.0)
+        if issubclass(kind, str):
+            return "".join(str.__iter__(value))
+        if issubclass(kind, (bytes, bytearray, memoryview)):
+            return {"bytes": memoryview(value).hex()}
+        if issubclass(kind, complex):
+            return {"complex": [float(value.real), float(value.imag)]}
+        if issubclass(kind, Decimal):
+            return {"decimal": Decimal.__str__(value)}
+        if isinstance(value, Fraction):
+            return {"fraction": self._each((value.numerator, value.denominator))}
+        return None
+
+    def _drain(self, iterable: Iterable[Any]) -> Any:
+        """As `list` would see it. But an item with an iterator in it is read at once, as `groupby` needs."""
+        items = self.drained[id(iterable)] = []
+        for item in itertools.islice(iterable, MAX_DRAINED + 1):
+            is_lazy = (
+                any(hasattr(part, "__next__") for part in item) if type(item) is tuple else hasattr(item, "__next__")
+            )
+            items.append(Flattened(self.flatten(item)) if is_lazy else item)
+        return {"drained": [self._each(items[:MAX_DRAINED]), len(items) > MAX_DRAINED]}
+
+    def _object(self, value: Any) -> Any:
+        """An object in a getter's answer is not asked in turn, which might never end."""
+        was_asking = self._is_asking
+        fields, answers = public_view(value, may_ask=not was_asking)
+        flattened = self._fields(fields)
+        self._is_asking = True
+        for name, answer in answers.items():
+            with contextlib.suppress(OpaqueError):
+                flattened.append([name, self.flatten(answer)])
+        self._is_asking = was_asking
+        return {"record": [type(value).__name__, flattened]}
+
+    def _fields(self, fields: dict[str, Any]) -> list[Any]:
+        return [[name, self.flatten(field)] for name, field in fields.items()]
 
 
-def _each(items: Iterable[Any], above: dict[int, int]) -> list[Any]:
-    return [item if type(item) is int and item.bit_length() < 64 else flatten(item, above) for item in items]
-
-
-def _flatten_compound(value: Any, above: dict[int, int]) -> Any:
-    kind = type(value)
-    if issubclass(kind, list):
-        return _each(list.__iter__(value), above)
-    if issubclass(kind, tuple):
-        return {"tuple": _each(tuple.__iter__(value), above)}
-    if issubclass(kind, dict):
-        return {"dict": [_each(pair, above) for pair in dict.items(value)]}
-    if issubclass(kind, (set, frozenset)):
-        members = set.__iter__(value) if issubclass(kind, set) else frozenset.__iter__(value)
-        return {"set": _each(members, above)}
-    if (scalar := _flatten_scalar(value, above)) is not None:
-        return scalar
-    if kind.__module__.partition(".")[0] == "numpy" and hasattr(value, "tolist") and not value.shape:
-        return flatten(value.item(), above)
-    if isinstance(value, (Iterator, range, KeysView, ValuesView, ItemsView)):
-        items = list(itertools.islice(value, MAX_DRAINED + 1))
-        return {"drained": [_each(items[:MAX_DRAINED], above), len(items) > MAX_DRAINED]}
-    record = _as_record(value)
-    return {"record": [record.name, [[name, flatten(field, above)] for name, field in record.fields.items()]]}
-
-
-def _flatten_scalar(value: Any, above: dict[int, int]) -> Any:
-    kind = type(value)
-    if issubclass(kind, int):
-        return flatten(int.__add__(value, 0), above)
-    if issubclass(kind, float):
-        return float.__mul__(value, 1.0)
-    if issubclass(kind, str):
-        return "".join(str.__iter__(value))
-    if issubclass(kind, (bytes, bytearray, memoryview)):
-        return {"bytes": memoryview(value).hex()}
-    if issubclass(kind, complex):
-        return {"complex": [float(value.real), float(value.imag)]}
-    if issubclass(kind, Decimal):
-        return {"decimal": Decimal.__str__(value)}
-    if isinstance(value, Fraction):
-        return {"fraction": _each((value.numerator, value.denominator), above)}
-    return None
-
-
-def _as_record(value: Any) -> Record:
+def _as_record(value: Any) -> Record | None:
     kind = type(value)
     if kind.__name__ in (LINKED_LIST, BINARY_TREE) and (values := unlink(kind.__name__, value)) is not None:
         return Record(kind.__name__, {"values": values})
@@ -145,7 +183,7 @@ def _as_record(value: Any) -> Record:
             return Record(kind.__name__, {"exception": kind.__name__})
         case type():
             return Record("type", {"name": value.__qualname__})
-    return _library_record(value) or Record(kind.__name__, _attributes(value))
+    return _library_record(value)
 
 
 def _library_record(value: Any) -> Record | None:
@@ -164,18 +202,3 @@ def _library_record(value: Any) -> Record | None:
         case (("pandas" | "pathlib" | "uuid" | "ipaddress") as library, name) if value.__hash__ and not callable(value):
             return Record(f"{library}.{name}", {"text": str(value)})
     return None
-
-
-def _attributes(value: Any) -> dict[str, Any]:
-    kinds = type(value).__mro__[:-1]
-    # State kept by a class written in C cannot be seen.
-    if not kinds or not all(kind.__flags__ & _HEAP_TYPE or kind is types.SimpleNamespace for kind in kinds):
-        raise OpaqueError(type(value).__name__)
-    fields = dict(getattr(value, "__dict__", {}))
-    for kind in kinds:
-        for name, slot in vars(kind).items():
-            if isinstance(slot, types.MemberDescriptorType) and not name.startswith("__") and hasattr(value, name):
-                fields[name] = slot.__get__(value)
-    if not fields and not hasattr(value, "__dict__"):
-        raise OpaqueError(type(value).__name__)
-    return fields

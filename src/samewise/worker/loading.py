@@ -1,22 +1,23 @@
 """Gives a program a fresh module as often as asked, and calls its entry point."""
 
 import contextlib
-import dis
 import functools
 import importlib
 import marshal
-import re
 import sys
 import types
 from collections.abc import Callable
 from io import TextIOBase
 from typing import Any
 
+from samewise.core.calls import are_all_positional, calls_for
+from samewise.core.facts import facts_of
 from samewise.core.nodes import ListNode, TreeNode
 from samewise.core.program import Args
-from samewise.worker.compiling import FILENAME, compile_subject
+from samewise.worker.compiling import compile_subject
 from samewise.worker.coverage import Coverage
-from samewise.worker.flattening import MAX_DRAINED, Flattened, flatten
+from samewise.worker.failures import is_deliberate
+from samewise.worker.flattening import MAX_DRAINED, Flattened, Flattener
 from samewise.worker.protocol import Compiled, Subject
 
 # What LeetCode runs before a solution. `builtins` comes after the others so that `pow` and `open` stay Python's own.
@@ -28,10 +29,8 @@ LEETCODE_PREAMBLE = (
     "".join(f"from {name} import *\n" for name in [*_LEETCODE_MODULES.split(), "builtins", "typing"])
     + f"import {_LEETCODE_MODULES.replace(' ', ', ')}\nsys.setrecursionlimit({_LEETCODE_DEPTH})\n"
 )
-_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
-_RAISE = dis.opmap["RAISE_VARARGS"]
 _OWN_FRAMES = 20
-_ASYNCHRONOUS = (types.CoroutineType, types.AsyncGeneratorType)
+AWAITABLE = (types.CoroutineType, types.AsyncGeneratorType)
 _MODULE_IDENTITY = ("__package__", "__path__", "__spec__", "__file__")
 
 
@@ -48,19 +47,17 @@ class Loader:
         self._compiled = compiled
         self.coverage = Coverage()
         self._name = "__main__" if subject.interface.kind == "script" else subject.module or "solution"
-        parameters = subject.interface.parameters
-        self._keywords = {index: each.name for index, each in enumerate(parameters) if each.keyword_only}
+        self._facts = compiled.facts if compiled else facts_of(subject.source)
+        self._is_positional = are_all_positional(subject.interface.parameters)
 
     def import_ahead(self) -> None:
         """Imports what the program names, so that the time of that is not charged to its first call."""
-        source = f"{self.subject.preamble}\n{self.subject.source}"
-        named = [
-            part.split()[0]
-            for one, many in _IMPORT.findall(source)
-            for part in (one or many).split(",")
-            if part.strip()
-        ]
-        for name in named + ["asyncio"] * ("async " in source) + [self.subject.module or "sys"]:
+        names = [*self._facts.imports, self.subject.module or "sys"]
+        if self.subject.preamble:
+            names += facts_of(self.subject.preamble).imports
+        if self._facts.is_async:
+            names.append("asyncio")
+        for name in names:
             if name not in sys.modules:
                 with contextlib.suppress(Exception):  # The program's own import will raise it again.
                     importlib.import_module(name)
@@ -68,7 +65,7 @@ class Loader:
     def prepare(self) -> None:
         """Compiles, unless the parent has, and makes the names that every module starts with."""
         subject = self.subject
-        code, preamble, self.coverage.conditions, self.keeps_state = self._compiled or compile_subject(subject)
+        code, preamble, self.coverage.conditions, _ = self._compiled or compile_subject(subject)
         self._code = marshal.loads(code)
         self._given: dict[str, Any] = {"__name__": self._name, "__file__": "solution.py", **self.coverage.names}
         if subject.module and (original := sys.modules.get(subject.module)):
@@ -108,16 +105,18 @@ class Loader:
         return found
 
     def call(self, names: dict[str, Any], args: Args) -> Any:
-        if self.subject.interface.kind == "class":
-            instance = self._invoke(self.entry(names), args[:-1])
+        """What it returns may still have to be awaited."""
+        interface = self.subject.interface
+        if interface.kind == "class":
+            [(positional, keywords)] = calls_for(interface.parameters[:-1], args[:-1])
+            instance = self.entry(names)(*positional, **keywords)
             return [_step(instance, method, arguments) for method, *arguments in args[-1]]
-        return self._invoke(self.entry(names), args)
-
-    def _invoke(self, function: Callable[..., Any], args: Args) -> Any:
-        if not self._keywords:
-            return awaited(function(*args))
-        positional = [arg for index, arg in enumerate(args) if index not in self._keywords]
-        return awaited(function(*positional, **{name: args[i] for i, name in self._keywords.items() if i < len(args)}))
+        value: Any = self.entry(names)
+        if self._is_positional:
+            return value(*args)
+        for positional, keywords in calls_for(interface.parameters, args):
+            value = awaited(value)(*positional, **keywords)
+        return value
 
 
 def _step(instance: Any, method: str, arguments: list[Any]) -> Any:
@@ -128,22 +127,11 @@ def _step(instance: Any, method: str, arguments: list[Any]) -> Any:
         if not is_deliberate(error) and not isinstance(error, LookupError):
             raise
         return f"raises {type(error).__name__}"
-    return "itself" if value is instance else Flattened(flatten(value, {}))
-
-
-def is_deliberate(error: BaseException) -> bool:
-    """Whether the program itself said `raise` or `assert`, rather than tripping over something."""
-    trace = error.__traceback__
-    while trace and trace.tb_next:
-        trace = trace.tb_next
-    if trace is None or isinstance(error, NotImplementedError | SystemExit):
-        return False
-    code = trace.tb_frame.f_code
-    return code.co_filename == FILENAME and code.co_code[trace.tb_lasti] == _RAISE
+    return "itself" if value is instance else Flattened(Flattener().flatten(value))
 
 
 def awaited(value: Any) -> Any:
-    if not isinstance(value, _ASYNCHRONOUS):
+    if not isinstance(value, AWAITABLE):
         return value
     import asyncio
 

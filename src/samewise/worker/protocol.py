@@ -12,8 +12,10 @@ import struct
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, get_args
 
+from samewise.core.facts import Facts
 from samewise.core.program import Args, Interface
-from samewise.core.trace import Trace, TraceKind
+from samewise.core.scenario import Scenario
+from samewise.core.trace import ASPECTS, EXAMPLE, Trace, TraceKind
 
 MEMORY_LIMIT = 2 << 30
 FILE_LIMIT = 64 << 20
@@ -27,6 +29,7 @@ CONFINED = b"C"
 """Sent before any untrusted code runs. A child that ends without it shows a fault of ours, not of the program."""
 DONE = b"D"
 
+_BETWEEN_ASPECTS = "\x1f"
 _KINDS = frozenset(get_args(TraceKind))
 _GARBLED = Trace("crash", detail="sent back something that is not a trace")
 
@@ -54,8 +57,8 @@ class Subject:
     """A snapshot of the user's modules."""
     module: str | None = None
     coverage: Literal["conditions", "lines"] | None = None
-    always_effects: bool = False
-    """Report changes to the arguments even when the function returns a value."""
+    all_aspects: bool = False
+    """Otherwise, only what a function does in place of returning a value is recorded."""
 
 
 class Compiled(NamedTuple):
@@ -64,8 +67,7 @@ class Compiled(NamedTuple):
     code: bytes
     preamble: bytes
     conditions: int
-    keeps_state: bool
-    """One call may leave something behind for the next, so the module is run anew for each."""
+    facts: Facts
 
 
 class Limits(NamedTuple):
@@ -87,26 +89,33 @@ class Job(NamedTuple):
     arguments: tuple[Any, ...] = ()
 
 
-def pack(args: Args) -> bytes:
-    """An input as bytes: equal for equal inputs, and with no part shared, so that a change to one row stays there."""
+def pack(scenario: Args | Scenario) -> bytes:
+    """As bytes: equal for equal inputs, and with no part shared, so that a change to one row stays there."""
+    if isinstance(scenario, Scenario):
+        is_one_call = scenario == Scenario(scenario.args, origin=scenario.origin)
+        scenario = scenario.args if is_one_call else scenario._replace(origin="made")
     buffer = io.BytesIO()
     pickler = pickle.Pickler(buffer, protocol=4)
     pickler.fast = True
-    pickler.dump(args)
+    pickler.dump(scenario)
     return buffer.getvalue()
 
 
 def write_trace(trace: Trace) -> str:
-    kind, text, effects, detail, seconds, covered = trace
-    return f"{kind}\t{text}\t{effects}\t{json.dumps(detail) if detail else ''}\t{seconds:.6f}\t{covered:x}"
+    kind, text, aspects, detail, seconds, covered = trace
+    seen = _BETWEEN_ASPECTS.join(map("=".join, aspects)) if aspects else ""
+    return f"{kind}\t{text}\t{seen}\t{json.dumps(detail) if detail else ''}\t{seconds:.6f}\t{covered:x}"
 
 
 def read_trace(line: str) -> Trace:
     try:
-        kind, text, effects, detail, seconds, covered = line.split("\t")
+        kind, text, seen, detail, seconds, covered = line.split("\t")
         if kind not in _KINDS or not 0 <= float(seconds) < 1e6 or detail[:1] not in '"':
             return _GARBLED
         message = json.loads(detail)[:300] if detail else ""
-        return Trace(kind, text, effects, message, float(seconds), abs(int(covered[:4096], 16)))  # type: ignore[arg-type]
+        aspects = tuple([part.partition("=")[::2] for part in seen.split(_BETWEEN_ASPECTS, 20)]) if seen else ()
+        if aspects and not all(name in ASPECTS or name == EXAMPLE for name, _ in aspects):
+            return _GARBLED
+        return Trace(kind, text, aspects, message, float(seconds), abs(int(covered[:4096], 16)))  # type: ignore[arg-type]
     except ValueError:
         return _GARBLED

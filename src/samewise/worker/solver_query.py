@@ -21,5 +21,7 @@ class SolverQuery:
     contains: Callable[[Args], bool]
     requires: str | None
     """Source that defines the function `requires`."""
+    is_strict: bool
+    """Types, the order of keys, shared objects and changed arguments all count, as they must for a proof."""
     paths: int
     seconds: float

@@ -16,7 +16,7 @@ from crosshair.util import IgnoreAttempt
 from samewise.core.domain import Choice, Collection, Either, Integer, Mapping, Real, Row, Shape, Text
 from samewise.worker.child import reply
 from samewise.worker.flattening import encode
-from samewise.worker.loading import Loader
+from samewise.worker.loading import Loader, awaited
 from samewise.worker.solver_query import PROVED, SolverQuery
 from samewise.worker.streams import Streams
 
@@ -64,22 +64,24 @@ class _Search:
         loader.execute(names)
         own, value = _copy(args), None
         with ExceptionFilter() as failure, ResumedTracing():
-            value = loader.call(names, own)
+            value = awaited(loader.call(names, own))
         if failure.ignore:
             raise IgnoreAttempt
         if failure.user_exc:
-            return "raises", type(failure.user_exc[0]).__name__
-        return "value", (value, own if value is None or loader.subject.always_effects else ())
+            return "raises", (type(failure.user_exc[0]).__name__, own)
+        return "value", (value, own)
 
     def _same(self, first: tuple[str, Any], second: tuple[str, Any]) -> bool:
         """Stricter than the real comparison, which the parent applies when it replays a find."""
         if first[0] != second[0]:
             return False
-        if first[0] == "value" and not (_is_plain(first[1][0]) and _is_plain(second[1][0])):
+        if not (_is_plain(first[1][0]) and _is_plain(second[1][0])):
             # A program's own `__eq__` is not to be believed.
             self.is_sound = False
             return encode(deep_realize(first[1])) == encode(deep_realize(second[1]))
-        return bool(first[1] == second[1])
+        if not self.puzzle.is_strict:
+            return bool(first[1][0] == second[1][0] and (first[1][0] is not None or first[1][1] == second[1][1]))
+        return bool(first[1] == second[1]) and _same_form(first[1], second[1], [])
 
     def _value(self, shape: Shape, space: StateSpace) -> Any:
         """A symbolic value that covers the whole shape. Constant bounds are built in, as each check costs a path."""
@@ -132,6 +134,24 @@ def _is_plain(value: Any) -> bool:
     if kind is dict:
         return all(_is_plain(key) and _is_plain(item) for key, item in value.items())
     return kind in _PLAIN or (kind in (list, tuple, set, frozenset) and all(_is_plain(item) for item in value))
+
+
+def _same_form(first: Any, second: Any, met: list[tuple[Any, Any]]) -> bool:
+    """Of equal values: whether they have the same types, order of keys and shared parts. `met` holds those so far."""
+    kind = type(first)
+    if kind is not type(second):
+        return False
+    if kind in (list, dict, set):
+        for one, other in met:
+            if one is first or other is second:
+                return one is first and other is second
+        met.append((first, second))
+    if kind is dict:
+        first, second = list(first.items()), list(second.items())
+        return bool(first == second) and _same_form(first, second, met)
+    if kind in (set, frozenset):
+        return {type(item) for item in first} == {type(item) for item in second}
+    return kind not in (list, tuple) or all(_same_form(a, b, met) for a, b in zip(first, second, strict=True))
 
 
 def _unconstrained_type(shape: Shape) -> Any:

@@ -20,6 +20,7 @@ CHANCES = {
     "given": 0.5,
     "zero": 0.4,
     "zero item": 0.7,
+    "no size": 0.02,
     "empty": 0.5,
     "empty item": 0.4,
     "ragged": 0.3,
@@ -39,6 +40,9 @@ CHANCES = {
     "out of order": 0.4,
 }
 _LENGTH_NAMES = re.compile(r"(?i)n|m|size|length|len|\w+_(?:size|len|length)")
+_GROUP_SIZE = (
+    r"\b(?:lists|tuples|chunks|groups|batches|pieces|windows|pages) of (?:size |length |at most |up to )?`?{}\b"
+)
 _LOW_NAMES = re.compile(r"(?i)start\w*|lo|low\w*|min\w*|left|l|begin")
 
 
@@ -114,6 +118,8 @@ def _single_traits(domain: Domain, examples: Sequence[Args], words: str) -> Iter
             kinds.add("unsorted")
         if re.search(r"negative|\bsign", words.replace("non-negative", "").replace("nonnegative", "")):
             kinds -= {"negative", "negative item", "zero", "zero item"}
+        if isinstance(variable.shape, Integer) and re.search(_GROUP_SIZE.format(variable.name.lower()), words):
+            kinds.add("no size")
         if re.search(r"(?<!non-)(?<!non )(?<!not )\bempty", words):
             kinds.discard("empty")
         if re.search(r"case\b|capital", words):

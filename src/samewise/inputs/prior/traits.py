@@ -62,6 +62,8 @@ def traits_of(domain: Domain, args: Args, looks: dict[str, Look]) -> set[Trait]:
     named = [(variable.name, value) for variable, value in zip(domain.variables, args, strict=False)]
     for name, value in named:
         kinds = {"given", "huge"} if type(value) is int and abs(value) >= _HUGE else {"given"}
+        if type(value) is int and value < 1:
+            kinds.add("no size")
         _note(value, "", kinds)
         width, alphabet = looks[name]
         if width and any(len(row) != width for row in _rows(value)):

@@ -1,16 +1,22 @@
-"""Reading inputs and their expected answers from a statement, or from the user. Only literals are ever evaluated."""
+"""Reading inputs and their expected answers from a statement, or from the user. Nothing is run here."""
 
+import ast
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
+from samewise.core.limits import parse_python
 from samewise.core.program import Args, Example, Interface
 from samewise.core.text import plain_statement
-from samewise.statements.examples.calls import read_called
+from samewise.core.values import Source
+from samewise.statements.examples.calls import as_python_sees_it, read_called
 from samewise.statements.examples.labelled import read_labelled
 from samewise.statements.examples.literals import affordable
 
-__all__ = ["Shown", "parse_example", "read_shown"]
+__all__ = ["Shown", "parse_example", "parse_examples", "read_shown", "read_statement"]
+
+_MOST_IN_CODE = 40
 
 
 class Shown(NamedTuple):
@@ -20,11 +26,61 @@ class Shown(NamedTuple):
     """The other inputs, which have no answer to rely on."""
 
 
-def parse_example(text: str, interface: Interface) -> Example:
-    """The user's own example. Raises InputError if it cannot be read."""
-    from samewise.statements.examples.typed import parse_typed_example
+def parse_examples(text: str, interface: Interface, own: frozenset[str] = frozenset()) -> list[Example]:
+    """What the user gave as one example. `own` are the programs' names. Raises InputError if it cannot be read."""
+    from samewise.statements.examples.typed import parse_typed_examples
 
-    return parse_typed_example(text, interface)
+    return parse_typed_examples(text, interface, own)
+
+
+def parse_example(text: str, interface: Interface) -> Example:
+    return parse_examples(text, interface)[-1]
+
+
+def read_statement(
+    text: str, interface: Interface, own: frozenset[str], *, is_stateful: bool
+) -> tuple[tuple[Example, ...], tuple[Args, ...], tuple[str, ...]]:
+    """Its examples, its other plain inputs, and the calls in its doctests that take more than literals.
+
+    `is_stateful`: a call may rest on those before it, so none stands alone.
+    """
+    examples, calls = read_shown(text, interface)
+    prompts = text.count(">>>")
+    if interface.kind == "script" or not prompts or (prompts == len(examples) and not is_stateful):
+        return examples, calls, ()
+    from samewise.statements.examples.code import Session
+    from samewise.statements.examples.sessions import read_sessions
+
+    if is_stateful:
+        calls += tuple(each.args for each in examples)
+        examples = ()
+    in_code: list[Example] = []
+    inputs: list[str] = []
+    for steps in islice(read_sessions(as_python_sees_it(plain_statement(text))), _MOST_IN_CODE):
+        session = Session(steps[:_MOST_IN_CODE], interface.name, own, is_stateful=is_stateful)
+        for place in range(len(steps[:_MOST_IN_CODE])):
+            example = session.example(place)
+            if example and (is_stateful or not _is_read_as_plain(example, interface, examples, calls)):
+                in_code.append(example)
+            inputs += [code for code in session.calls(place) if not _read(code, interface)]
+    return (*examples, *in_code[:_MOST_IN_CODE]), calls, tuple(dict.fromkeys(inputs))[:_MOST_IN_CODE]
+
+
+def _is_read_as_plain(
+    example: Example, interface: Interface, examples: Sequence[Example], calls: Sequence[Args]
+) -> bool:
+    """Or was left out on purpose, as when one input is given two answers."""
+    last = parse_python(example.code).body[-1]
+    call = getattr(last, "value", None)
+    is_printed = isinstance(call, ast.Call) and getattr(call.func, "id", "") == "print" and len(call.args) == 1
+    call = call.args[0] if is_printed and isinstance(call, ast.Call) else call
+    if not (isinstance(call, ast.Call) and ast.unparse(call.func).rpartition(".")[2] == interface.name):
+        return False
+    found = _read(example.code, interface)
+    args = found[-1].args if found and isinstance(found[-1], Example) else found[-1] if found else None
+    if args is None:
+        return False
+    return any(args == each.args for each in examples) or (args in calls and not isinstance(example.expected, Source))
 
 
 def read_shown(text: str, interface: Interface) -> Shown:

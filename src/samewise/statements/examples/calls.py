@@ -44,7 +44,7 @@ _MOST_VARIABLES = 30
 
 def read_called(text: str, interface: Interface, *, has_other_examples: bool) -> list[Example | Args]:
     """An `Example` for each call with a readable answer, and the arguments alone for each without."""
-    text = _as_python_sees_it(text)
+    text = as_python_sees_it(text)
     found = list(affordable(_calls(text, interface.name, interface)))
     if not found and not has_other_examples and (misnomer := _misnomer(text)):
         found = list(affordable(_calls(text, misnomer, interface)))
@@ -66,7 +66,7 @@ def read_called(text: str, interface: Interface, *, has_other_examples: bool) ->
     return kept
 
 
-def _as_python_sees_it(text: str) -> str:
+def as_python_sees_it(text: str) -> str:
     """In a docstring that is not raw, a doctest's backslashes are written twice."""
     docstring = ">>>" in text and re.search(r"(?m)^[ \t]*+([rR]?)(?:\"\"\"|''')", text)
     return text.replace("\\\\", "\\") if docstring and not docstring[1] else text

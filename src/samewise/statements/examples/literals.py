@@ -38,7 +38,11 @@ T = TypeVar("T")
 
 
 class UnreadableError(ValueError):
-    """The text is not a literal, or its arguments do not fit the function."""
+    """The text is not a literal."""
+
+
+class UnfitError(UnreadableError):
+    """The arguments can be read, and do not fit the function."""
 
 
 def affordable(examples: Iterable[T]) -> Iterator[T]:
@@ -102,16 +106,24 @@ def evaluate(node: ast.expr, names: Mapping[str, Any] | None = None, *, typed: b
 def bind(interface: Interface, positional: Sequence[Any], named: Mapping[str, Any]) -> Args:
     """Arguments in the order of the parameters. One that is skipped takes its default."""
     parameters = interface.parameters
-    order = [parameter.name for parameter in parameters]
-    signature = f"{interface.name}({', '.join(order)})"
-    if len(positional) > sum(not parameter.keyword_only for parameter in parameters):
-        raise UnreadableError(f"{len(positional)} arguments are too many for {signature}")
-    if strangers := named.keys() - order[len(positional) :]:
-        raise UnreadableError(f"{signature} has no further parameter {min(strangers)}")
-    given = {**dict(zip(order, positional, strict=False)), **named}
+    if any(each.call for each in parameters):
+        raise UnreadableError("the function that it returns is not called")
+    signature = f"{interface.name}({', '.join(each.stars + each.name for each in parameters)})"
+    by_place = [each.name for each in parameters if not (each.keyword_only or each.stars)]
+    by_name = [each.name for each in parameters if not each.stars and each.name not in by_place[: len(positional)]]
+    rest = {each.stars: each.name for each in parameters if each.stars}
+    given = dict(zip(by_place, positional, strict=False)) | {name: named[name] for name in by_name if name in named}
+    if len(positional) > len(by_place):
+        if "*" not in rest:
+            raise UnfitError(f"{len(positional)} arguments are too many for {signature}")
+        given[rest["*"]] = tuple(positional[len(by_place) :])
+    if strangers := {name: value for name, value in named.items() if name not in by_name}:
+        if "**" not in rest or not strangers.keys().isdisjoint(by_place):
+            raise UnfitError(f"{signature} has no further parameter {min(strangers)}")
+        given[rest["**"]] = strangers
     if missing := [each.name for each in parameters if each.name not in given and each.default is None]:
-        raise UnreadableError(f"{signature} needs a value for {missing[0]}")
-    used = parameters[: max((order.index(name) + 1 for name in given), default=0)]
+        raise UnfitError(f"{signature} needs a value for {missing[0]}")
+    used = parameters[: max((place + 1 for place, each in enumerate(parameters) if each.name in given), default=0)]
     return tuple(given[each.name] if each.name in given else evaluate(expression(each.default or "")) for each in used)
 
 

@@ -1,37 +1,43 @@
 """The concrete search: rounds of inputs, steered towards what is new, until nothing is."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
+from random import Random
 
 from samewise.engine.candidate import Candidate
-from samewise.engine.proposer import Proposer
+from samewise.engine.case import Case
+from samewise.engine.investigation import Investigation
 from samewise.engine.reruns import measure_startup
+from samewise.engine.sources.proposer import Proposer
 from samewise.engine.table import Table
 
 _FEW_ANSWERS = 6
 _ENOUGH_OF_AN_ANSWER = 30
 
 
-def search(table: Table, proposer: Proposer, viable: Sequence[Candidate]) -> None:
-    """With no viable, every program is already known to be wrong, and one round, to group them, is enough."""
-    budget, hopeless = table.budget, not viable
-    news = _Novelty(table, max(viable or table.candidates, key=lambda each: len(each.samples)))
-    news.among(range(len(table.cases)))
+def search(investigation: Investigation, table: Table) -> Iterator[Iterable[Case]]:
+    """If every program is already known to be wrong, one round, to group them, is enough."""
+    budget, settings, viable = table.budget, investigation.settings, investigation.viable(table)
+    is_exacting = settings.effort == "thorough" or investigation.exact
+    proposer = Proposer(investigation.spec, table.prior, Random(settings.seed), extremes=is_exacting)
+    novelty = _Novelty(table, max(viable or table.candidates, key=lambda each: len(each.samples)))
+    novelty.among(range(len(table.cases)))
     dull = 0
-    for number in range(1 if hopeless else budget.most_rounds):
-        places = table.add(proposer.propose(budget.round_size))
+    for number in range(budget.most_rounds if viable else 1):
+        start = len(table.cases)
+        yield table.cases_of(proposer.propose(budget.round_size))
         if number == 0:
             measure_startup(table)
-        found = news.among(places)
+        found = novelty.among(range(start, len(table.cases)))
         for place in found:
-            proposer.keep(table.cases[place].plain)
+            proposer.keep(table.cases[place].plain or ())
         # Where a precondition or the domain lets few inputs through, a round shows too little to be called dull.
-        dull = 0 if found else dull + (len(table.cases) >= budget.round_size or not places)
+        dull = 0 if found else dull + (len(table.cases) >= budget.round_size or start == len(table.cases))
         if dull >= budget.patience:
             break
-    if not hopeless:
-        table.add(islice(proposer.at_constants(), budget.constants))
+    if viable:
+        yield table.cases_of(islice(proposer.at_constants(), budget.constants))
 
 
 class _Novelty:

@@ -1,0 +1,52 @@
+"""One column of the table: a scenario, where it came from, and how the programs' traces in it compare."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from samewise.core.program import Args
+from samewise.core.scenario import Scenario
+from samewise.inputs.prior import Trait
+from samewise.inputs.shrinking import complexity
+from samewise.worker.protocol import pack
+
+
+class Variation(NamedTuple):
+    """A way to make more than a plain call of an input. It holds for simpler inputs too, so the scenario can shrink."""
+
+    write: Callable[[Args], str]
+    """From the arguments to the scenario's code."""
+    repeats_answer: bool = False
+    """A program that keeps no state answers as it does to the plain call."""
+
+
+@dataclass(eq=False)
+class Case:
+    plain: Args | None
+    """The input as the domain has it. None for a scenario that is only code."""
+    scenario: Scenario
+    broken: frozenset[Trait] = frozenset()
+    chance: float = 1.0
+    """That the scenario is legal."""
+    variation: Variation | None = None
+    labels: tuple[int, ...] = ()
+    packed: bytes = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.packed = pack(self.scenario)
+
+    @property
+    def args(self) -> Args:
+        """As the programs get them."""
+        return self.scenario.args
+
+    @cached_property
+    def complexity(self) -> Any:
+        size, weight, spelling = complexity(self.plain or ())
+        return size + len(self.scenario.code) // 4, weight, spelling
+
+    @cached_property
+    def kind(self) -> Hashable:
+        """Loops that count down never end on negative numbers, however small, so those are a kind apart."""
+        return self.broken, any(type(arg) in (int, float) and arg < 0 for arg in self.plain or ())

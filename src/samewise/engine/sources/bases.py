@@ -1,0 +1,39 @@
+"""The few inputs of a table that are worth varying, and the code for a call on one."""
+
+from samewise.core.display import show_input
+from samewise.core.imports import with_imports
+from samewise.core.program import Args
+from samewise.engine.investigation import Investigation
+from samewise.engine.table import Table
+
+_LONGEST = 600
+
+
+def telling_inputs(table: Table, most: int) -> list[Args]:
+    """Surely legal ones that get a value: first one for each path through the programs, then one for each answer."""
+    places = [
+        place
+        for place, case in enumerate(table.cases)
+        if case.plain is not None and not case.scenario.code and 0 in case.labels and len(case.packed) < _LONGEST
+    ]
+    places.sort(key=lambda place: -table.cases[place].chance)
+    by_path: dict[object, int] = {}
+    by_answer: dict[object, int] = {}
+    for place in places:
+        by_path.setdefault(tuple(each.traces[place].covered for each in table.candidates), place)
+        by_answer.setdefault(table.candidates[0].traces[place].behaviour, place)
+    chosen = dict.fromkeys([*list(by_path.values())[: most // 2], *by_answer.values(), *places])
+    return [table.cases[place].plain or () for place in list(chosen)[:most]]
+
+
+def call_on(investigation: Investigation, args: Args) -> str:
+    return show_input(investigation.spec.interface, args)
+
+
+def standing_alone(investigation: Investigation, *lines: str) -> str:
+    """The lines, after the imports that their values need."""
+    return with_imports("\n".join(lines), investigation.spec.own_names)
+
+
+def has_calls(investigation: Investigation) -> bool:
+    return investigation.spec.interface.kind in ("function", "method")

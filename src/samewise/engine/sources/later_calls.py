@@ -1,0 +1,98 @@
+"""Scenarios in which a later call reveals what an earlier one left behind."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from samewise.core.calls import calls_for
+from samewise.core.display import show_call, show_entry, show_value
+from samewise.core.encoding import decode
+from samewise.core.program import Args
+from samewise.engine.case import Case, Variation
+from samewise.engine.investigation import Investigation
+from samewise.engine.sources.bases import call_on, has_calls, standing_alone, telling_inputs
+from samewise.engine.table import Table
+from samewise.programs.readers import state_readers
+
+_INPUTS = 8
+_MANY_CALLS = 4
+
+
+def later_calls(investigation: Investigation, table: Table) -> Iterator[Iterable[Case]]:
+    spec = investigation.spec
+    if not has_calls(investigation) or "state" not in spec.rules.aspects:
+        return
+    if any(parameter.call for parameter in spec.interface.parameters):
+        inputs = telling_inputs(table, 2 * _INPUTS)
+        yield [
+            table.case(plain, Variation(partial(_closure, investigation, spec.realised(other), times)))
+            for plain, neighbour in zip(inputs, inputs[1:] + inputs[:1], strict=True)
+            for other, times in ((plain, 1), (neighbour, 1), (plain, _MANY_CALLS))
+        ]
+    if any(each.facts.keeps_state for each in table.candidates):
+        inputs = telling_inputs(table, _INPUTS)
+        yield [
+            table.case(plain, variation)
+            for plain, neighbour in zip(inputs, inputs[1:] + inputs[:1], strict=True)
+            for variation in _variations(investigation, table, plain, spec.realised(neighbour))
+        ]
+
+
+def _variations(investigation: Investigation, table: Table, plain: Args, other: Args) -> Iterator[Variation]:
+    def written(*lines: str, repeats_answer: bool = True) -> Variation:
+        """`CALL` stands for the call on the input."""
+
+        def write(args: Args) -> str:
+            call = call_on(investigation, args)
+            return standing_alone(
+                investigation, *(line[:-4] + call if line.endswith("CALL") else line for line in lines)
+            )
+
+        return Variation(write, repeats_answer)
+
+    between = call_on(investigation, other)
+    changes = _changes_to(_answer_to(table, plain))
+    yield written("CALL", "CALL")
+    yield written(between, "CALL")
+    if changes:
+        yield written("first = CALL", between, "first")
+    if not investigation.exact:
+        return
+    yield written(*["CALL"] * _MANY_CALLS)
+    yield from (written("first = CALL", change, "CALL", repeats_answer=False) for change in changes)
+    for name, count in state_readers([each.program.source for each in table.candidates], investigation.spec.interface):
+        yield Variation(partial(_then_read, investigation, name, count))
+
+
+def _answer_to(table: Table, plain: Args) -> Any:
+    place = next(place for place, case in enumerate(table.cases) if case.plain is plain or case.plain == plain)
+    traces = (each.traces[place] for each in table.candidates)
+    return next((decode(trace.text) for trace in traces if trace.kind == "value"), None)
+
+
+def _changes_to(value: Any, path: str = "first") -> list[str]:
+    """Statements with which a caller would change the value, and one of its parts."""
+    if isinstance(value, dict):
+        own, parts = [f"{path}['new'] = None"], list(value.items())
+    elif isinstance(value, list | tuple):
+        own, parts = [f"{path}.append(None)"] if isinstance(value, list) else [], list(enumerate(value))
+    else:
+        return [f"{path}.add(None)"] if isinstance(value, frozenset) else []
+    inner = (_changes_to(part, f"{path}[{show_value(key)}]") for key, part in parts[:10] if type(key) in (int, str))
+    return own + next(filter(None, inner), [])
+
+
+def _then_read(investigation: Investigation, name: str, count: int | None, args: Args) -> str:
+    """A variable of the module, or another function on the first `count` of the same arguments."""
+    read = name if count is None else f"{name}({', '.join(map(show_value, args[:count]))})"
+    return standing_alone(investigation, call_on(investigation, args), read)
+
+
+def _closure(investigation: Investigation, other: Args, times: int, args: Args) -> str:
+    """The function that is returned may count or remember, so it is kept, and called again."""
+    interface = investigation.spec.interface
+    *making, last = map(show_call, calls_for(interface.parameters, args))
+    earlier = show_call(calls_for(interface.parameters, other)[-1])
+    attempt = f"with contextlib.suppress(Exception): returned{earlier}"
+    made = f"returned = {show_entry(interface)}{''.join(making)}"
+    return standing_alone(investigation, made, *[attempt] * times, f"returned{last}")

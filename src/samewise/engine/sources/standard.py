@@ -1,0 +1,9 @@
+"""The sources that every problem gets, in order: the later ones build on what the earlier ones found."""
+
+from samewise.engine.sources import ScenarioSource
+from samewise.engine.sources.conventions import by_name, long_inputs, one_shot_iterators
+from samewise.engine.sources.later_calls import later_calls
+from samewise.engine.sources.search import search
+from samewise.engine.sources.shown import shown_code
+
+SOURCES: tuple[ScenarioSource, ...] = (shown_code, search, later_calls, by_name, one_shot_iterators, long_inputs)

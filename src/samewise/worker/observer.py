@@ -1,0 +1,131 @@
+"""Runs one scenario on a loaded program, and writes down all that a caller could see."""
+
+import pickle
+from typing import Any
+
+from samewise.core.program import Args
+from samewise.core.scenario import AS_SHOWN, Scenario
+from samewise.core.trace import EXAMPLE, Aspects, Trace
+from samewise.worker.building import build
+from samewise.worker.failures import failure, is_deliberate
+from samewise.worker.flattening import Flattener, encode
+from samewise.worker.loading import AWAITABLE, Loader, awaited
+from samewise.worker.messages import Messages
+from samewise.worker.objects import OpaqueError
+from samewise.worker.protocol import pack
+from samewise.worker.sharing import shared_objects
+from samewise.worker.statements import run_code
+from samewise.worker.streams import Streams
+
+_SCALARS = frozenset([type(None), bool, int, float, str])
+_LONGEST_SHOWN = 20_000
+
+
+class Observer:
+    def __init__(self, loader: Loader, streams: Streams) -> None:
+        self._loader, self._streams = loader, streams
+        self._all_aspects = loader.subject.all_aspects
+        self._parameters = [each.name for each in loader.subject.interface.parameters]
+        self._messages = Messages()
+
+    def call(self, names: dict[str, Any], args: Args, packed: bytes) -> Trace:
+        is_built = b"samewise.core.values" in packed
+        if is_built:
+            try:
+                args = build(args, names)
+            except (ValueError, TypeError, AssertionError) as refusal:
+                # The class's own checks turned it down, so this is no input at all.
+                return Trace("skipped", detail=type(refusal).__name__)
+        self._messages.clear()
+        try:
+            returned = self._loader.call(names, args)
+            value = awaited(returned)
+            trace = self._answer(value, args, is_awaited=isinstance(returned, AWAITABLE))
+        except Exception as error:
+            if not (self._all_aspects and is_deliberate(error)):
+                raise
+            value, trace = error, failure(error)
+        if value is not None and not self._all_aspects:
+            return trace
+        aspects = self._said()
+        if not _SCALARS.issuperset(map(type, args)) and (is_built or not _is_still(args, packed)):
+            aspects = _changes(args, build(pickle.loads(packed), names)) + aspects
+        return trace._replace(aspects=trace.aspects + aspects) if aspects else trace
+
+    def code(self, names: dict[str, Any], scenario: Scenario) -> Trace:
+        """Only what the last statement prints or logs is recorded, as only its value is."""
+        scope = dict(names)
+        value = run_code(scenario.code, scope, self._forget)
+        shown = _repr(value) if scenario.expected == AS_SHOWN else None
+        trace = self._answer(value, ())
+        aspects = trace.aspects + self._said()
+        if shown is not None:
+            aspects += ((EXAMPLE, encode((self._streams.printed() + shown)[:_LONGEST_SHOWN])),)
+        elif scenario.expected:
+            expected = run_code(scenario.expected, scope)
+            aspects += ((EXAMPLE, encode([_equals(value, expected), expected])),)
+        return trace._replace(aspects=aspects)
+
+    def _forget(self) -> None:
+        if self._streams.size():
+            self._streams.reset("")
+        self._messages.clear()
+
+    def _answer(self, value: Any, args: Args, *, is_awaited: bool = False) -> Trace:
+        if not self._all_aspects or (type(value) in _SCALARS and not is_awaited):
+            return Trace("value", encode(value))
+        flattener = Flattener()
+        text, aspects = flattener.encode(value), []
+        if is_awaited:
+            flattener.types.add("once awaited")
+        if flattener.types:
+            aspects.append(("types", encode(sorted(flattener.types))))
+        if shared := shared_objects(value, zip(self._parameters, args, strict=False), flattener.drained):
+            aspects.append(("sharing", encode(shared)))
+        return Trace("value", text, tuple(aspects))
+
+    def _said(self) -> Aspects:
+        messages, aspects = self._messages, []
+        printed = self._streams.printed() if self._streams.size() else ""
+        if errors := messages.errors():
+            aspects.append(("output", encode([printed, {"stderr": errors}] if printed else {"stderr": errors})))
+        elif printed:
+            aspects.append(("output", encode(printed)))
+        if messages.logs:
+            aspects.append(("logs", encode(messages.logs)))
+        if messages.warnings:
+            aspects.append(("warnings", encode(messages.warnings)))
+        return tuple(aspects)
+
+
+def _is_still(args: Args, packed: bytes) -> bool:
+    """A quick test, which can only be wrong in saying no."""
+    try:
+        return pack(args) == packed
+    except Exception:  # It has put a cycle in them, or something that cannot be pickled.
+        return False
+
+
+def _changes(after: Args, before: Args) -> Aspects:
+    now, then = (f"[{','.join(map(_argument, args))}]" for args in (after, before))
+    return () if now == then else (("arguments", now),)
+
+
+def _argument(value: Any) -> str:
+    """One that cannot be compared, such as a callback, does not hide the others."""
+    try:
+        return encode(value)
+    except OpaqueError:
+        return '{"record":["unchanged",[]]}'
+
+
+def _repr(value: Any) -> str:
+    return "" if value is None else repr(value)
+
+
+def _equals(value: Any, expected: Any) -> bool:
+    """By the example's own `==`, which is not believed of a value that claims to equal anything."""
+    try:
+        return (value == expected) is True and (value == object()) is not True
+    except Exception:
+        return False
