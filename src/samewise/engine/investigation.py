@@ -22,6 +22,7 @@ from samewise.inputs.prior import read_prior
 from samewise.sandbox.environment import snapshot
 from samewise.sandbox.runner import Runner
 from samewise.sandbox.sandbox import Sandbox
+from samewise.statements.leniency import describe_rules
 from samewise.worker.protocol import Subject
 
 _LONGEST_PATIENCE = 60.0
@@ -52,7 +53,7 @@ class Investigation:
             for each, form in parameters
             if form.build
         ]
-        return (*describe(self.table.domain), *built, *requires)
+        return (*describe(self.table.domain), *built, *requires, *describe_rules(self.spec.rules))
 
 
 @contextmanager
