@@ -25,6 +25,10 @@ class Options(TypedDict, total=False):
     ignore: Sequence[str] | None
 
 
+Tests = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+"""Paths of test files or folders, or the text of such files."""
+
+
 def as_settings(options: Options) -> Settings:
     """Paths are made absolute, since other processes use them. Links are kept: a virtual environment's is one."""
     if unknown := [name for name in options if name not in Options.__annotations__]:
@@ -61,6 +65,7 @@ def as_problem(
     examples: Sequence[str],
     requires: str | None,
     compare: str | None,
+    tests: Tests = (),
 ) -> Problem:
     require(str | None, "the text itself, as a string", prompt=prompt, starter_code=starter_code, preamble=preamble)
     require(str | None, "a name, as a string", entry_point=entry_point)
@@ -72,6 +77,7 @@ def as_problem(
         starter_code=starter_code or "",
         preamble=preamble or "",
         examples=_as_texts(examples),
+        user_tests=_as_tests(tests),
         requires=requires,
         compare=compare,
     )
@@ -85,6 +91,17 @@ def _as_samples(programs: Sequence[str | Sample]) -> tuple[Sample, ...]:
     samples = tuple(each if isinstance(each, Sample) else Sample(each) for each in programs)
     require(str, "its source code as a string", **{f"program {n}": each.code for n, each in enumerate(samples)})
     return samples
+
+
+def _as_tests(tests: Tests | None) -> tuple[str, ...]:
+    given = [tests] if isinstance(tests, str | os.PathLike) else list(tests or ())
+    if not given:
+        return ()
+    from samewise.api.test_files import read_test_files
+
+    require(str | os.PathLike, "a path, or the text of a file", **{f"test {n}": each for n, each in enumerate(given)})
+    texts = [each for each in given if isinstance(each, str) and ("\n" in each or each.startswith("assert "))]
+    return (*read_test_files(each for each in given if each not in texts), *texts)
 
 
 def _as_texts(examples: str | Sequence[str] | None) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from samewise.api.arguments import Options, as_problem, as_settings
+from samewise.api.arguments import Options, Tests, as_problem, as_settings
 from samewise.core.problem import Problem, Sample
 from samewise.core.program import Args
 from samewise.core.result import Result
@@ -19,6 +19,7 @@ def check(
     starter_code: str | None = None,
     preamble: str | None = None,
     examples: Sequence[str] = (),
+    tests: Tests = (),
     requires: str | None = None,
     compare: str | None = None,
     **options: Unpack[Options],
@@ -27,7 +28,7 @@ def check(
 
     Each program is source code, or a model's raw reply. See `Problem` and `Settings` for the other arguments.
     """
-    problem = as_problem(programs, prompt, entry_point, starter_code, preamble, examples, requires, compare)
+    problem = as_problem(programs, prompt, entry_point, starter_code, preamble, examples, requires, compare, tests)
     return judge(problem, as_settings(options))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from samewise.api.arguments import Options, as_problem, as_settings
+from samewise.api.arguments import Options, Tests, as_problem, as_settings
 from samewise.core.result import DiffResult
 from samewise.engine.diffing import compare_pair
 
@@ -17,6 +17,7 @@ def diff(
     starter_code: str | None = None,
     preamble: str | None = None,
     examples: Sequence[str] = (),
+    tests: Tests = (),
     requires: str | None = None,
     compare: str | None = None,
     **options: Unpack[Options],
@@ -25,5 +26,5 @@ def diff(
 
     Raises InputError if they cannot be compared at all, since finding no difference would then mean nothing.
     """
-    problem = as_problem([a, b], prompt, entry_point, starter_code, preamble, examples, requires, compare)
+    problem = as_problem([a, b], prompt, entry_point, starter_code, preamble, examples, requires, compare, tests)
     return compare_pair(problem, as_settings(options))

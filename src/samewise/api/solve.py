@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
-from samewise.api.arguments import Options, as_problem, as_settings
+from samewise.api.arguments import Options, Tests, as_problem, as_settings
 from samewise.core.errors import InputError, require
 from samewise.demonstrations.protocol import Selector
 from samewise.models.loading import ModelLike, load_models
@@ -23,6 +23,7 @@ def solve(
     starter_code: str | None = None,
     preamble: str | None = None,
     examples: Sequence[str] = (),
+    tests: Tests = (),
     requires: str | None = None,
     compare: str | None = None,
     ask: Ask | None = None,
@@ -55,7 +56,7 @@ def solve(
         propose_inputs=propose_inputs,
         mutual_information=mutual_information,
     )
-    problem = as_problem((), prompt, entry_point, starter_code, preamble, examples, requires, compare)
+    problem = as_problem((), prompt, entry_point, starter_code, preamble, examples, requires, compare, tests)
     if isinstance(demos, str | Path):
         from samewise.demonstrations.selectors import load_selector
 

@@ -27,6 +27,13 @@ def add_problem_options(parser: argparse.ArgumentParser, *, prompt: bool = True)
         help=r"a known answer, such as 'f([1, 2]) == 3', or '1 2\n => 3' for a script; can be repeated",
     )
     group.add_argument(
+        "--tests",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="a pytest, unittest or doctest file, or a folder of tests: its assertions are examples; can be repeated",
+    )
+    group.add_argument(
         "--requires", metavar="EXPR", help="what every input satisfies: an expression over the parameters, or stdin"
     )
     group.add_argument(
@@ -97,9 +104,18 @@ def problem_from(args: argparse.Namespace, samples: tuple[Sample, ...] = (), *, 
         starter_code=contents("starter"),
         preamble=contents("preamble"),
         examples=tuple(args.example),
+        user_tests=_read_tests(args.tests),
         requires=args.requires,
         compare=args.compare,
     )
+
+
+def _read_tests(paths: list[str]) -> tuple[str, ...]:
+    if not paths:
+        return ()
+    from samewise.api.test_files import read_test_files
+
+    return read_test_files(paths)
 
 
 def settings_from(args: argparse.Namespace) -> Settings:

@@ -27,6 +27,8 @@ class Problem:
     """What the target environment runs before each program."""
     examples: tuple[str, ...] = ()
     """The user's own examples, such as `f([1, 2]) == 3`, or `1 2\\n => 3` for a script."""
+    user_tests: tuple[str, ...] = ()
+    """The text of the user's pytest, unittest or doctest files. Not `tests`, which data sets use for hidden ones."""
     requires: str | None = None
     """A precondition: an expression over the parameters, or over `stdin` for a script."""
     compare: str | None = None

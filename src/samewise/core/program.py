@@ -67,3 +67,5 @@ class Example:
     """In place of `args`, statements whose last gives the answer."""
     expected_text: str | None = None
     """What a doctest shows: printed lines, and then the answer's `repr`."""
+    test: str = ""
+    """The name of the user's test that it comes from."""

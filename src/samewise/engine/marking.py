@@ -1,5 +1,6 @@
 """Whether a trace is the answer that an example gives."""
 
+import builtins
 import re
 from dataclasses import replace
 from typing import Any, Literal
@@ -24,7 +25,7 @@ def mark(oracle: Oracle, example: Example, trace: Trace) -> Mark:
     if trace.kind == "skipped":
         return "skipped"
     if example.raises:
-        raised = trace.kind in ("raises", "crash") and example.raises in (trace.text, "Exception")
+        raised = trace.kind in ("raises", "crash") and _is_a(trace, example.raises)
         return "passed" if raised else "failed"
     if trace.kind != "value":
         return "failed"
@@ -47,6 +48,15 @@ def mark(oracle: Oracle, example: Example, trace: Trace) -> Mark:
         return "passed"
     several = oracle.rules.several_answers and not example.from_user
     return "unsettled" if several and _verdicts(answer) == _verdicts(expected) else "failed"
+
+
+def _is_a(trace: Trace, exception: str) -> bool:
+    """As `except` would have it: a subclass counts."""
+    wanted, raised = getattr(builtins, exception, None), getattr(builtins, trace.text, None)
+    if isinstance(wanted, type) and isinstance(raised, type):
+        return issubclass(raised, wanted)
+    ancestors = decode(trace.aspect(EXAMPLE))
+    return exception in (trace.text, "Exception") or (isinstance(ancestors, list) and exception in ancestors)
 
 
 def _for_example(rules: Rules, expected: Any) -> Rules:

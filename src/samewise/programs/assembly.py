@@ -36,7 +36,7 @@ def _function(reply: ParsedReply, entry: EntryPoint, context: Context) -> Progra
         return broken
     main = (finished or defining)[-1]
     called = SOLUTION if entry.kind == "method" else entry.name
-    demo = demonstrations(main.statements, called)
+    demo = demonstrations(main.statements, called, context.tested)
     own = [statement for statement in main.statements if statement not in demo]
     borrowed = _borrowed(own, main, reply, context)
     tries = [block.source for block in reply.blocks if block not in defining and f"{entry.name}(" in block.source]

@@ -37,6 +37,8 @@ class Context:
     opening: Opening | None
     support: tuple[Statement, ...]
     """The imports, constants and helpers that programs may rely on."""
+    tested: frozenset[str] = frozenset()
+    """The words of the user's tests. A function or class that they name is no demonstration."""
 
 
 def read_context(problem: Problem) -> Context:
@@ -54,7 +56,8 @@ def read_context(problem: Problem) -> Context:
     # `Write f(xs: list[int])` gives the types of f, should that be the entry point, but may as well speak of a helper.
     mentions = re.findall(_ANNOTATED_MENTION, prompt)[:MAX_BLOCKS] if whole is None else []
     mentioned = filter(None, (_completed(f"def {mention}") for mention in mentions))
-    return Context((*given, *quoted, *mentioned), opening, tuple(support))
+    tested = frozenset(word for text in problem.user_tests for word in re.findall(r"\w+", text))
+    return Context((*given, *quoted, *mentioned), opening, tuple(support), tested)
 
 
 def _completed(code: str) -> Outline | None:

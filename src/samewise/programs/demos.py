@@ -11,7 +11,7 @@ _SHOWING = frozenset(
 _SHOWING_ATTRIBUTES = frozenset(["stdin", "stdout", "argv", "exit"])
 
 
-def demonstrations(statements: Sequence[Statement], entry: str) -> set[Statement]:
+def demonstrations(statements: Sequence[Statement], entry: str, tested: frozenset[str] = frozenset()) -> set[Statement]:
     """Prints, asserts, tests and main blocks, with what only they use. `entry` is the global that gets called."""
     if all(each.is_import or (each.is_definition and entry in each.binds) for each in statements):
         return set()
@@ -23,7 +23,10 @@ def demonstrations(statements: Sequence[Statement], entry: str) -> set[Statement
     def provides(statement: Statement) -> frozenset[str]:
         return statement.binds | (statement.changes - modules)
 
-    needed = reach([entry], others, provides, _uses)
+    defined = {name for each in others if each.is_definition and not each.is_import for name in each.binds}
+    needed = reach(
+        [entry, *(name for name in sorted(defined & tested) if not name.startswith("test"))], others, provides, _uses
+    )
     spare = [each for each in others if each not in needed]
     showing = guards | {each for each in spare if entry in each.uses or _shows(each)}
     shown = [name for each in showing - guards for name in each.binds]

@@ -56,7 +56,10 @@ def find_entry(problem: Problem, context: Context, replies: Sequence[ParsedReply
         return EntryPoint("method" if opening.is_method else "function", opening.function.name)
     called = {name for example in problem.examples for name in re.findall(_MENTIONED, example)[:2]} & defined
     requested = called or {one or other for one, other in re.findall(_REQUESTED, problem.prompt)} & defined
-    if not called and _is_script(problem.prompt, coded, names_function=bool(requested)):
+    tested = Counter(name for text in problem.user_tests for name in re.findall(r"\b(\w++)\(", text) if name in defined)
+    if tested and not requested:
+        requested = {name for name, count in tested.items() if count == max(tested.values())}
+    if not called and not problem.user_tests and _is_script(problem.prompt, coded, names_function=bool(requested)):
         return _shown_by(problem.examples)
     if opening:
         return EntryPoint("function", opening.function.name)

@@ -4,8 +4,9 @@ import dis
 import errno
 import traceback
 
-from samewise.core.trace import IN_THE_SCENARIO, Trace
+from samewise.core.trace import EXAMPLE, IN_THE_SCENARIO, Aspects, Trace
 from samewise.worker.building import SCENARIO
+from samewise.worker.flattening import encode
 from samewise.worker.objects import OpaqueError
 from samewise.worker.ownership import is_own
 from samewise.worker.timing import OutOfTime
@@ -31,7 +32,14 @@ def failure(error: BaseException) -> Trace:
     files = {frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__) if is_own(frame.f_code)}
     if files == {SCENARIO}:
         return Trace("crash", name, detail=IN_THE_SCENARIO + detail)
-    return Trace("raises" if is_deliberate(error) else "crash", name, detail=detail)
+    return Trace("raises" if is_deliberate(error) else "crash", name, _ancestry(error), detail)
+
+
+def _ancestry(error: BaseException) -> Aspects:
+    """An example that expects ValueError is met by a subclass. The parent knows those of Python's own exceptions."""
+    if type(error).__module__ == "builtins":
+        return ()
+    return ((EXAMPLE, encode([each.__name__[:80] for each in type(error).__mro__[1:20]])),)
 
 
 def is_deliberate(error: BaseException) -> bool:

@@ -61,14 +61,18 @@ class Claims:
         if not self.own & free_names(list(walk(body))) and "__name__" not in read_names(body):
             return
         checkers = {each.name for each in body if isinstance(each, Function) and _checks(each, set())}
-        places = [at for at, each in enumerate(body) if not isinstance(each, Function | ast.ClassDef) and _checks(each, checkers)]
-        if not places or len(body) > _LONGEST_TEST and not self._are_independent(body):
+        places = [
+            at
+            for at, each in enumerate(body)
+            if not isinstance(each, Function | ast.ClassDef) and _checks(each, checkers)
+        ]
+        if not places or (len(body) > _LONGEST_TEST and not self._are_independent(body)):
             yield self._whole(body)
             return
         is_independent = self._are_independent(body)
         for place in places:
             earlier = [each for each in _lead_up(body[:place]) if not (is_independent and isinstance(each, ast.Expr))]
-            yield self._one(_without_unused_imports(earlier, body[place]), body[place])
+            yield self._one(earlier, body[place]) or self._whole([*earlier, body[place]])
 
     def _are_independent(self, body: Body) -> bool:
         """Whether it is a row of checks that share no variable, and never make one call twice."""
@@ -79,14 +83,17 @@ class Claims:
         shares = any(not name[0].isupper() for name in others)
         return is_flat and not shares and not self.is_stateful and len(calls) == len(set(calls))
 
-    def _one(self, earlier: Body, check: ast.stmt) -> Example:
-        last = None
-        if raised := _raised(check):
-            last = Step(raised[1], f"Traceback :\n {raised[0]}")
-        elif isinstance(check, ast.Assert):
-            last = Step(check, "")
-        found = last and self._session([*(Step(each, "") for each in earlier), last]).example(len(earlier))
-        return self._plainest(found) if found else self._whole([*earlier, check])
+    def _one(self, earlier: Body, check: ast.stmt) -> Example | None:
+        """An example with an answer of its own, if the check is a plain one."""
+        raised = _raised(check)
+        last = Step(raised[1], f"Traceback :\n {raised[0]}") if raised else Step(_plainer(check), "")
+        if not raised and not isinstance(last.statement, ast.Assert):
+            return None
+        steps = [*(Step(each, "") for each in _without_unused_imports(earlier, last.statement)), last]
+        used = self.own.intersection(read_names(step.statement for step in steps))
+        subject = self.interface.name if self.interface.name in used else min(used, default="")
+        found = Session(steps, subject, self.own, is_stateful=True).example(len(steps) - 1)
+        return self._plainest(found) if found else None
 
     def _whole(self, body: Body) -> Example:
         """It passes by running to its end."""
@@ -129,7 +136,11 @@ def _lead_up(body: Body) -> Body:
             test = statement.test
             sides = [test.left, *test.comparators] if isinstance(test, ast.Compare) else [test]
             acting = [side for side in sides if any(isinstance(n, ast.Call | ast.NamedExpr) for n in ast.walk(side))]
-            kept += [ast.Expr(side) for side in acting if last_name(side) not in ("approx", "len", "isinstance")or _has_inner_call(side)]
+            kept += [
+                ast.Expr(side)
+                for side in acting
+                if last_name(side) not in ("approx", "len", "isinstance") or _has_inner_call(side)
+            ]
         elif raised := _raised(statement):
             [quiet] = statements("with contextlib.suppress(Exception): pass")
             assert isinstance(quiet, ast.With)
@@ -145,15 +156,14 @@ def _has_inner_call(node: ast.expr) -> bool:
 
 
 def _without_unused_imports(earlier: Body, check: ast.stmt) -> Body:
-    raised = _raised(check)
-    used = set(read_names([*earlier, raised[1] if raised else check]))
+    used = set(read_names([*earlier, check]))
     is_import = (ast.Import, ast.ImportFrom)
     return [each for each in earlier if not isinstance(each, is_import) or bound_names([each]) & {*used, "*"}]
 
 
 def _simplified(body: Body) -> Body:
-    """With plain comparisons in place of their other spellings, and each value that is used once written in its place."""
-    body = rewritten(body, _plainer)
+    """With each value that is used once written in its place."""
+    body = list(body)
     for place in reversed(range(min(len(body), _LONGEST_TEST) - 1)):
         match body[place]:
             case ast.Assign([ast.Name(name)], value) if _can_move(name, value, body[:place], body[place + 1 :]):
@@ -165,15 +175,16 @@ def _simplified(body: Body) -> Body:
     return body
 
 
-def _plainer(node: ast.AST) -> ast.AST:
+def _plainer(node: ast.stmt) -> ast.stmt:
+    """An example's floats have a tolerance anyway, so `approx` can go."""
     match node:
-        case ast.Assert(ast.Compare(left, [ast.Eq()], [ast.Call(_, [value], []) as call])) if last_name(call) == "approx":
-            if all(isinstance(n, ast.Constant | ast.List | ast.UnaryOp | ast.Load | ast.USub | ast.Name) for n in ast.walk(value)):
-                return ast.Assert(ast.Compare(left, [ast.Eq()], [value]))  # An example's floats have a tolerance anyway.
+        case ast.Assert(ast.Compare(left, [ast.Eq()], [ast.Call(_, [value], []) as call])):
+            if last_name(call) == "approx" and not any(isinstance(each, ast.Call) for each in ast.walk(value)):
+                return ast.Assert(ast.Compare(left, [ast.Eq()], [value]))
         case ast.Assert(ast.Compare(left, [ast.Is()], [ast.Constant(None) as value])):
             return ast.Assert(ast.Compare(left, [ast.Eq()], [value]))
-        case ast.Assert(test):
-            return ast.Assert(test)
+        case ast.Expr(ast.Call(ast.Attribute(_, "assertAlmostEqual"), [left, ast.Constant() as value], [])):
+            return ast.Assert(ast.Compare(left, [ast.Eq()], [value]))
     return node
 
 

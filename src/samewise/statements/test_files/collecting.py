@@ -64,14 +64,20 @@ def collect(body: Body) -> Iterator[tuple[str, Body | str]]:
             yield from _tests(scope, members)
     if any(isinstance(each, ast.Assert) for each in body):
         last = max(place for place, each in enumerate(body) if isinstance(each, ast.Assert))
-        script = [each for each in body[:last + 1] if not isinstance(each, Function | ast.ClassDef | ast.Import | ast.ImportFrom)]
+        script = [
+            each
+            for each in body[: last + 1]
+            if not isinstance(each, Function | ast.ClassDef | ast.Import | ast.ImportFrom)
+        ]
         yield "the module's own asserts", _with_definitions(script, [each for each in body if each not in script])
 
 
 def _is_test_class(node: ast.ClassDef, classes: dict[str, ast.ClassDef]) -> bool:
     others = {name: each for name, each in classes.items() if each is not node}
     bases = list(map(last_name, node.bases))
-    inherits = any(name.endswith("TestCase") or (name in others and _is_test_class(others[name], others)) for name in bases)
+    inherits = any(
+        name.endswith("TestCase") or (name in others and _is_test_class(others[name], others)) for name in bases
+    )
     return inherits or node.name.startswith("Test")
 
 
@@ -111,7 +117,9 @@ def _cases(test: Function, scope: _Scope) -> Iterator[Body]:
 
 def _table(mark: ast.Call) -> _Table:
     names, cases = [*mark.args, *filter(None, (keyword(mark, "argnames"), keyword(mark, "argvalues"))), None, None][:2]
-    spelled = getattr(names, "value", None) or ",".join(str(getattr(n, "value", "")) for n in getattr(names, "elts", ()))
+    spelled = getattr(names, "value", None) or ",".join(
+        str(getattr(n, "value", "")) for n in getattr(names, "elts", ())
+    )
     parts = [part.strip() for part in str(spelled).split(",") if part.strip()]
     if keyword(mark, "indirect") or cases is None or not parts or not all(map(str.isidentifier, parts)):
         raise UnusableError("its parameters are given indirectly")
@@ -156,7 +164,11 @@ def _unrolled(body: Body, scope: _Scope) -> list[Body]:
 
 def _listed(cases: ast.expr, body: Body) -> list[ast.expr] | None:
     if isinstance(cases, ast.Name):
-        uses = [each for each in body if not isinstance(each, Function | ast.ClassDef) and cases.id in (*bound_names([each]), *read_names([each]))]
+        uses = [
+            each
+            for each in body
+            if not isinstance(each, Function | ast.ClassDef) and cases.id in (*bound_names([each]), *read_names([each]))
+        ]
         if len(uses) == 1 and isinstance(uses[0], ast.Assign | ast.AnnAssign) and uses[0].value:
             cases = uses[0].value
     if isinstance(cases, ast.List | ast.Tuple) and not any(isinstance(each, ast.Starred) for each in cases.elts):

@@ -23,6 +23,7 @@ def tmp_path():
     return pathlib.Path(tempfile.mkdtemp())
 
 def monkeypatch():
+    import pytest
     with pytest.MonkeyPatch.context() as patcher:
         yield patcher
 

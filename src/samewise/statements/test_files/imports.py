@@ -35,7 +35,11 @@ class StandIn:
             return not _is_library(module), module not in renamed, len(used[module])
 
         # With `from statistics import median as oracle` alone, the tests take the program's names for granted.
-        candidates = [name for name in used if used[name] and not (_is_library(name) and own & set(read_names(body)) - _imported(body))]
+        candidates = [
+            name
+            for name in used
+            if used[name] and not (_is_library(name) and own & set(read_names(body)) - _imported(body))
+        ]
         self._module = max(candidates, key=likelihood, default=None)
 
     def applied(self, body: Sequence[ast.stmt]) -> Body:
@@ -50,7 +54,9 @@ class StandIn:
     def _changed(self, node: ast.AST) -> ast.AST | Body:
         match node:
             case ast.ImportFrom(names=names) if _source(node) == self._module:
-                return [each for alias in names if alias.asname for each in statements(f"{alias.asname} = {alias.name}")]
+                return [
+                    each for alias in names if alias.asname for each in statements(f"{alias.asname} = {alias.name}")
+                ]
             case ast.Import(names=names) | ast.ImportFrom(names=names):
                 node.names = [alias for alias in names if _full_name(node, alias) != self._module]
                 is_helper = isinstance(node, ast.ImportFrom) and _source(node).endswith(("conftest", "__future__"))

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Mapping
 
-from samewise.statements.test_files.trees import Body, Function, bound_names, keyword, rewritten, statements, walk
+from samewise.statements.test_files.trees import Body, Function, bound_names, rewritten, statements, walk
 
 _ASSERTIONS = {
     **dict.fromkeys(("Equal", "ListEqual", "TupleEqual", "DictEqual", "SetEqual", "MultiLineEqual"), "{a} == {b}"),
@@ -101,8 +101,6 @@ def _asserted(kind: str, call: ast.Call) -> Body:
     if kind == "Raises" and len(call.args) > 1:
         inner = ast.Call(call.args[1], call.args[2:], call.keywords)
         return statements("with unittest.TestCase().assertRaises({a}): {call}", a=call.args[0], call=inner)
-    if kind == "AlmostEqual" and len(call.args) == 2 and not (keyword(call, "places") or keyword(call, "delta")):
-        return statements("assert {a} == pytest.approx({b})", **parts)
     if kind in _ASSERTIONS and len(parts) >= _ASSERTIONS[kind].count("{"):
         return statements(f"assert {_ASSERTIONS[kind]}", **parts)
     return []
