@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from samewise.batch.results import error_result, result_to_dict
 from samewise.cli.main import main
 from samewise.core.problem import Problem, Sample
-from samewise.core.result import Cluster, Difference, Explanation, Question, Result, SampleResult, Scores
+from samewise.core.result import Cluster, Difference, Explanation, Finding, Question, Result, SampleResult, Scores
 from samewise.evaluation.labelled import Labelled
 from samewise.evaluation.saved import Grade, Row
 from samewise.evaluation.summary import summarise
@@ -35,6 +35,8 @@ def result(text="plain", **changes):
         "samples": samples,
         "scores": Scores(entropy=0.7, clusters=2, entropy_printed=0.6),
         "differences": (Difference(input=text, outcomes={"0": text, text: text}),),
+        "findings": (Finding(sample=1, kind="crash", input=text, detail=text),),
+        "untested": (text,),
         "questions": (Question(input=text, output=text, example=text),),
         "clusters": (Cluster(samples=(0,), code=f"def f():\n    return '{text}'"), Cluster(samples=(1,), code=text)),
         "prompt": text,
@@ -101,6 +103,7 @@ def test_hostile_text_stays_text_and_fits_a_phone(open_report, kind):
     assert page.locator("img, [onfocus], a[href^=javascript]").count() == 0
     assert page.locator(".cluster code").all_text_contents() == [f"def f():\n    return '{HOSTILE}'", HOSTILE]
     assert page.locator(".difference .input").first.text_content() == HOSTILE
+    assert page.locator(".finding pre, .untested li").all_text_contents() == [HOSTILE] * 3
     assert page.locator(".statement pre").text_content() == HOSTILE
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
@@ -116,6 +119,17 @@ def test_one_problem_has_its_clusters_side_by_side_in_light_and_dark(open_report
     assert page.evaluate(brightness) > 200
     page.emulate_media(color_scheme="dark")
     assert page.evaluate(brightness) < 50
+
+
+def test_a_finding_is_shown_once_for_all_who_share_it_and_can_be_filtered_on(open_report):
+    crash = Finding(sample=0, kind="crash", input="f([])", detail="raises ZeroDivisionError")
+    found = result("faulty", findings=(replace(crash, sample=1, kind="too_slow"), crash, replace(crash, sample=1)))
+    page = open_report(result(findings=(), untested=()), result(findings=()), found)
+    page.select_option("#caveat", "with findings")
+    expect(page.locator("#list .name")).to_have_text(["faulty"])
+    open_first_problem(page)
+    expect(page.locator(".finding .trouble")).to_have_text(["crash", "too slow"])
+    expect(page.locator(".finding").first).to_contain_text("sample 0, sample 1")
 
 
 def test_a_study_has_its_charts_and_finds_the_wrong_accepts(open_report):

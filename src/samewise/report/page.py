@@ -104,6 +104,7 @@ def _index_row(entry: Listing) -> dict[str, Any]:
         "shown": show_probability(result.confidence),
         "clusters": result.scores.clusters,
         "label": {True: "passes", False: "fails", None: ""}[entry.pick_passes],
+        "caveat": "with findings" if result.findings else "only untested parts" if result.untested else "",
         "source": _visible(entry.source),
         "difficulty": _visible(entry.difficulty),
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ import msgspec
 from samewise.batch.results import result_from_dict
 from samewise.core.errors import InputError, MissingExtraError
 from samewise.core.records import read_records
-from samewise.core.result import Result
+from samewise.core.result import Finding, Result
 from samewise.evaluation.saved import STUDY_FORMAT, Grade, Study
 from samewise.report.tables import Table, study_tables
 
@@ -38,6 +38,14 @@ class Listing:
     @property
     def name(self) -> str:
         return f"problem {self.number}" if self.result.task_id is None else str(self.result.task_id)
+
+    @property
+    def findings(self) -> list[tuple[Finding, list[int]]]:
+        """Each once, with the samples that share it. Those of the chosen sample come first."""
+        shared: dict[Finding, list[int]] = {}
+        for finding in self.result.findings:
+            shared.setdefault(replace(finding, sample=0), []).append(finding.sample)
+        return sorted(shared.items(), key=lambda pair: self.result.chosen not in pair[1])
 
     @property
     def pick_passes(self) -> bool | None:
@@ -122,6 +130,7 @@ def _results(records: Iterable[tuple[str, dict[str, Any]]]) -> Iterator[Listing]
 def _consistent(entry: Listing) -> Listing:
     result = entry.result
     named = [sample for cluster in result.clusters for sample in cluster.samples]
+    named += [finding.sample for finding in result.findings]
     named += [] if result.chosen is None else [result.chosen]
     known = range(min(len(each) for each in (result.samples, entry.grades or result.samples)))
     if any(sample not in known for sample in named) or not all(cluster.samples for cluster in result.clusters):

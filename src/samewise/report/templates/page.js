@@ -2,7 +2,7 @@
 
 const ROWS_ON_A_PAGE = 50;
 const MOST_HIGHLIGHTED = 20000;
-const FACETS = ["verdict", "label", "difficulty", "source"];
+const FACETS = ["verdict", "caveat", "label", "difficulty", "source"];
 const ORDERS = {
   given: (a, b) => a.number - b.number,
   surest: (a, b) => b.confidence - a.confidence,
