@@ -5,7 +5,7 @@ from typing import Unpack
 
 from samewise.api.arguments import Options, Tests, as_problem, as_settings
 from samewise.core.result import DiffResult
-from samewise.engine.diffing import compare_pair
+from samewise.engine.modules import compare_pair
 
 
 def diff(

@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"give two programs, A and B, not {len(args.files)}; or --git REV (see samewise diff --help)")
     settings = options.start_sandbox(args)
     from samewise.cli.views import present_diff
-    from samewise.engine.diffing import compare_pair
+    from samewise.engine.modules import compare_pair
 
     problem = options.problem_from(args, tuple(Sample(read_program(file)) for file in args.files))
     return present_diff(compare_pair(problem, settings), args, args.files)

@@ -2,12 +2,11 @@
 
 import argparse
 import os
-import re
-import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from samewise.cli.terminal import Line, show
+from samewise.core.advice import next_step, quoted
 from samewise.core.display import show_probability
 from samewise.core.result import Difference, DiffResult, Result
 
@@ -23,6 +22,7 @@ _STATUSES = {
     "too_slow": "too slow",
     "nondeterministic": "nondeterministic",
     "blocked": "blocked",
+    "untested": "untested",
 }
 
 
@@ -40,7 +40,7 @@ def present_diff(result: DiffResult, args: argparse.Namespace, files: Sequence[s
         print_json(result, files)
     else:
         show(diff_lines(result, files, explain=args.explain))
-    return 1 if result.result == "differs" else 0
+    return {"differs": 1, "incomplete": 2}.get(result.result, 0)
 
 
 def result_lines(result: Result, files: Sequence[str] = (), *, explain: bool = False) -> Iterator[Line]:
@@ -48,6 +48,7 @@ def result_lines(result: Result, files: Sequence[str] = (), *, explain: bool = F
     yield _headline(result, names)
     yield [result.reason]
     yield from _clusters(result, names)
+    yield from _findings(result, names)
     if result.differences:
         yield from _heading("Where they differ")
         for difference in result.differences:
@@ -56,11 +57,12 @@ def result_lines(result: Result, files: Sequence[str] = (), *, explain: bool = F
         yield from _heading("Is this right? Run again with the option shown, corrected if need be")
         for question in result.questions:
             yield from difference_lines(Difference(input=question.input, outcomes={"": question.output}), {"": "gives"})
-            yield ["    ", (f"--example {_quoted(question.example)}", "cyan")]
+            yield ["    ", (f"--example {quoted(question.example)}", "cyan")]
+    yield from untested_lines(result.untested)
     if explain:
         yield from _explanation(result)
     yield []
-    yield [("Next: ", "bold"), _next_step(result, names, has_files=bool(files))]
+    yield [("Next: ", "bold"), next_step(result, names, has_files=bool(files))]
 
 
 def diff_lines(result: DiffResult, files: Sequence[str], *, explain: bool = False) -> Iterator[Line]:
@@ -74,10 +76,13 @@ def diff_lines(result: DiffResult, files: Sequence[str], *, explain: bool = Fals
     elif result.result == "proved":
         yield [("PROVED", "bold green"), f"  {pair} behave alike on every input within these bounds:"]
         yield from ([f"  {bound}"] for bound in result.bounds)
+    elif result.result == "incomplete":
+        yield [("INCOMPLETE", "bold yellow"), f"  no difference showed between {pair} ({searched}),"]
+        yield ["but a change was not exercised. An --example that reaches it will settle that."]
     else:
         yield [("NO DIFFERENCE FOUND", "bold green"), f"  between {pair} ({searched})"]
-        yield from ([f"No input reached this in {files[1]}:  {statement}"] for statement in result.unreached)
         yield ["That is not a proof. --effort thorough searches further."]
+    yield from untested_lines(result.untested)
     if explain:
         yield from _assumed(result.domain)
 
@@ -121,6 +126,24 @@ def _clusters(result: Result, names: Sequence[str]) -> Iterator[Line]:
         yield [(f"  and {_counted(len(members) - len(shown), 'smaller cluster')}; --json lists them all", "dim")]
 
 
+def _findings(result: Result, names: Sequence[str]) -> Iterator[Line]:
+    """Those of the chosen sample first. What a status already says is not said again."""
+    troubled = defaultdict(list)
+    for finding in sorted(result.findings, key=lambda each: each.sample != result.chosen):
+        if result.samples[finding.sample].status == "ok":
+            troubled[finding.input, finding.detail].append(os.path.basename(names[finding.sample]))  # noqa: PTH119
+    if troubled:
+        yield from _heading("What is wrong, whatever the others do")
+    for (shown, detail), who in list(troubled.items())[:MOST_NAMES]:
+        yield from difference_lines(Difference(input=shown, outcomes={"": detail}), {"": _listed(who)})
+
+
+def untested_lines(untested: Sequence[str]) -> Iterator[Line]:
+    if untested:
+        yield from _heading("Untested")
+        yield from ([f"  {sentence}"] for sentence in untested)
+
+
 def difference_lines(difference: Difference, labels: Mapping[str, str]) -> Iterator[Line]:
     is_stdin = difference.input.endswith("\n") or not difference.input
     for place, line in enumerate(_few_lines(difference.input)):
@@ -149,29 +172,6 @@ def _assumed(domain: Sequence[str]) -> Iterator[Line]:
     yield from ([f"  {line}"] for line in domain or ["nothing"])
 
 
-def _next_step(result: Result, names: Sequence[str], *, has_files: bool) -> str:
-    if result.chosen is None and any(sample.status == "ok" for sample in result.samples):
-        return "give an --example, so that there is an input to start from."
-    if result.chosen is None:
-        return "mend the errors above, or get new programs."
-    if result.verdict == "accept":
-        return f"use the program in {names[result.chosen]}." if has_files else "use the program below."
-    if all(sample.status != "ok" for sample in result.samples):
-        return "every program has a fault, so mend one or get new ones. If an example is wrong, correct it."
-    if result.differences:
-        split = result.differences[0].input
-        form = "{} => OUTPUT".format(split.replace("\n", r"\n")) if result.kind == "script" else f"{split} == VALUE"
-        option = f"--example {_quoted(form)}" if len(form) <= 100 else "--example"
-        return f"give the right answer with {option}, or rule the input out with --requires."
-    if len(result.samples) == 1:
-        return "add more programs for the same task, written independently."
-    if result.questions:
-        return "confirm or correct the answers above."
-    if has_files and not result.prompt:
-        return "add the task's statement (--prompt), an --example, or more programs."
-    return "add an --example, or more programs."
-
-
 def _heading(text: str) -> Iterator[Line]:
     yield []
     yield [(text, "bold underline")]
@@ -182,11 +182,6 @@ def _few_lines(text: str) -> list[str]:
     if len(lines) > MOST_LINES + 1:
         return [*lines[:MOST_LINES], f"... and {len(lines) - MOST_LINES:,} more lines; --json has them all"]
     return lines if text else ["(empty)"]
-
-
-def _quoted(text: str) -> str:
-    """As one word for a shell. Python's strings have single quotes, which read badly inside single quotes."""
-    return f'"{text}"' if "'" in text and not re.search(r'["$`!]|\\\\|\\$', text) else shlex.quote(text)
 
 
 def _listed(names: Sequence[str]) -> str:

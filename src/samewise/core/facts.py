@@ -54,6 +54,11 @@ class Facts(NamedTuple):
         return not self.names.isdisjoint(_CLOCK)
 
     @property
+    def uses_libraries(self) -> bool:
+        """Beyond the standard library's collections, arithmetic and text."""
+        return not _PURE_MODULES.issuperset(self.imports)
+
+    @property
     def may_vary(self) -> bool:
         """Whether two runs on one input have a reason to differ."""
         return self.uses_chance or self.reads_clock or not self.names.isdisjoint(_PROCESS)

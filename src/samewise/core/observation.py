@@ -1,9 +1,9 @@
 """All that running the programs showed, as plain data: what `behaviour` hands to `scoring`."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from samewise.core.result import Status
+from samewise.core.result import FindingKind, Status
 
 # A program's label on an input. Equal labels from 0 up are alike values, and from RAISED down, alike exceptions.
 FAILED = -1
@@ -12,6 +12,14 @@ UNKNOWN = -2
 RAISED = -3
 
 Speed = Literal["unknown", "fast", "borderline", "slow"]
+
+
+class Fault(NamedTuple):
+    """A finding, before it is told of a sample."""
+
+    kind: FindingKind
+    input: str
+    detail: str
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,6 +48,9 @@ class Summary:
     hopelessly_slow: bool = False
     """Not a polynomial degree too slow, but exponentially so, or nearly."""
     cluster: int = 0
+    faults: tuple[Fault, ...] = ()
+    quirks: int = 0
+    """Ways in which it is the worse of programs that answer alike: it changes an argument, or is the odd one."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,3 +65,6 @@ class Observation:
     script: bool = False
     takes_input: bool = True
     bounded: bool = False
+    from_contest: bool = False
+    untested: str | None = None
+    """What was never exercised, if that forbids accepting any program."""

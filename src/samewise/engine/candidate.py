@@ -8,7 +8,7 @@ from typing import Any
 
 from samewise.core.facts import Facts, facts_of
 from samewise.core.observation import Speed
-from samewise.core.program import Program
+from samewise.core.program import Args, Program
 from samewise.core.trace import Trace, share_covered
 from samewise.engine.effort import Budget
 from samewise.sandbox.child import MOST_LIVING
@@ -40,12 +40,20 @@ class Candidate:
     speed: Speed = "unknown"
     hopelessly_slow: bool = False
     speed_detail: str | None = None
+    slow_input: Args | None = None
+    """The input from which it was judged too slow."""
     timeouts: dict[Hashable, list[Any]] = field(default_factory=lambda: defaultdict(list))
     """For each kind of input, the complexities at which it ran out of time."""
 
     @cached_property
     def facts(self) -> Facts:
         return facts_of(self.program.source)
+
+    @property
+    def has_several_answers(self) -> bool:
+        answers = (trace.behaviour for trace in self.traces if trace.kind == "value")
+        first = next(answers, None)
+        return any(answer != first for answer in answers)
 
     @property
     def coverage(self) -> float:

@@ -1,7 +1,7 @@
 """The pipeline of `diff`: from two programs to a difference, a proof, or neither."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from samewise.core.display import show_trace
 from samewise.core.domain import Collection, Mapping, Text
@@ -10,36 +10,25 @@ from samewise.core.problem import Problem
 from samewise.core.program import Interface, Program
 from samewise.core.result import DiffResult
 from samewise.core.settings import Settings
+from samewise.core.trace import ASPECTS
+from samewise.engine.changes import compared_places, with_unexercised
 from samewise.engine.examples import run_examples
 from samewise.engine.exploring import explore
 from samewise.engine.investigation import Investigation, investigate
-from samewise.engine.reach import Reach, reach_of_changes
 from samewise.engine.results import differences
 from samewise.engine.size import probe_size
 from samewise.engine.symbolic import compare_symbolically
 from samewise.engine.witnesses import find_witnesses
 from samewise.inputs.shapes import parts
-from samewise.programs import extract
 from samewise.sandbox.sandbox import shared_sandbox
 
-_ORDINALS = ("first", "second")
-
-
-def compare_pair(problem: Problem, settings: Settings) -> DiffResult:
-    """`diff`, for a problem of two samples that is already put together."""
-    shared_sandbox(settings).warm()
-    interface, programs = extract(problem)
-    for ordinal, program in zip(_ORDINALS, programs, strict=True):
-        if program.flaw:
-            raise InputError(f"the {ordinal} program cannot be run: {program.flaw}")
-    assert interface is not None
-    return compare_programs(problem, settings, interface, programs)
+ORDINALS = ("first", "second")
 
 
 def compare_programs(
     problem: Problem, settings: Settings, interface: Interface, programs: Sequence[Program]
 ) -> DiffResult:
-    """`diff`, for two programs that need no extracting."""
+    """`diff` of one entry point, for two programs that need no extracting."""
     pair = [(program, [number]) for number, program in enumerate(programs)]
     with investigate(shared_sandbox(settings), problem, settings, interface, pair, exact=True) as investigation:
         table = investigation.table
@@ -52,19 +41,25 @@ def compare_programs(
             probe_size(investigation)
             proved = compare_symbolically(investigation, table.candidates, _patience(investigation))
             witnesses = find_witnesses(table, [0, 1])
-        reach = Reach((), ()) if witnesses or proved else reach_of_changes(investigation)
-    result: Literal["differs", "proved", "no_difference_found"]
-    result = "differs" if witnesses else "proved" if proved else "no_difference_found"
-    return DiffResult(
-        result=result,
+    proved = proved and not investigation.spec.left_out
+    found = DiffResult(
+        result="differs" if witnesses else "proved" if proved else "no_difference_found",
         differences=differences(investigation.spec, witnesses),
         inputs_tried=len(table.cases),
-        inputs_compared=_compared(investigation),
+        inputs_compared=len(compared_places(investigation)),
         domain=investigation.assumptions(),
-        bounds=investigation.assumptions() if result == "proved" else (),
-        changed=reach.changed,
-        unreached=reach.unreached,
     )
+    if found.result == "proved":
+        return replace(found, bounds=(*found.domain, *_covered_by_a_proof(investigation)))
+    return found if witnesses else with_unexercised(found, investigation)
+
+
+def _covered_by_a_proof(investigation: Investigation) -> Iterator[str]:
+    interface, rules = investigation.spec.interface, investigation.spec.rules
+    names = ", ".join(each.stars + each.name for each in interface.parameters)
+    yield f"calls of {interface.name}({names}), with arguments of just those types that share no object"
+    aspects = [name for name in ASPECTS if name in rules.aspects]
+    yield f"compared in answer, type of exception, {', '.join(aspects)}" if aspects else "compared in answer only"
 
 
 def _patience(investigation: Investigation) -> int:
@@ -77,13 +72,8 @@ def _patience(investigation: Investigation) -> int:
     return 3 if any(each.coverage < 1 for each in table.candidates) else 1
 
 
-def _compared(investigation: Investigation) -> int:
-    first, second = investigation.table.candidates
-    return sum(one.answered and other.answered for one, other in zip(first.traces, second.traces, strict=True))
-
-
 def _require_steady(investigation: Investigation) -> None:
-    for ordinal, each in zip(_ORDINALS, investigation.table.candidates, strict=True):
+    for ordinal, each in zip(ORDINALS, investigation.table.candidates, strict=True):
         if each.erratic:
             raise InputError(f"the {ordinal} program gives different answers to one input, so it cannot be compared")
 
@@ -91,7 +81,7 @@ def _require_steady(investigation: Investigation) -> None:
 def _require_comparable(investigation: Investigation) -> None:
     if not investigation.table.cases:
         raise InputError("no input was found that is allowed; give one as an example, or loosen the precondition")
-    if not _compared(investigation):
+    if not compared_places(investigation):
         trace = next(o for each in investigation.table.candidates for o in each.traces if not o.answered)
         what = show_trace(investigation.spec.interface, trace)
         cause = f"{what} ({trace.detail})" if trace.kind == "crash" and trace.text and trace.detail else what

@@ -1,10 +1,12 @@
 """Turns a finished investigation into the plain data that scoring reads."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from samewise.core.observation import Observation
 from samewise.engine.clusters import rows_of
 from samewise.engine.investigation import Investigation
+from samewise.engine.quirks import count_quirks
 from samewise.engine.summary import summarise
 
 
@@ -15,16 +17,20 @@ def observe(investigation: Investigation, clusters: Sequence[Sequence[int]]) -> 
     doubted = {
         place for place, (example, *marks) in enumerate(columns) if not example.from_user and "passed" not in marks
     }
-    homes = {number: home for home, cluster in enumerate(clusters) for number in cluster}
-    rows = zip(table.candidates, rows_of(table), strict=True)
+    programs = [
+        summarise(investigation, each, row, doubted) for each, row in zip(table.candidates, rows_of(table), strict=True)
+    ]
+    for home, cluster in enumerate(clusters):
+        quirks = count_quirks(investigation, [table.candidates[number] for number in cluster])
+        for number, count in zip(cluster, quirks, strict=True):
+            programs[number] = replace(programs[number], cluster=home, quirks=count)
     return Observation(
-        programs=tuple(
-            summarise(table, spec, each, row, homes[number], doubted) for number, (each, row) in enumerate(rows)
-        ),
+        programs=tuple(programs),
         samples=len(investigation.problem.samples),
         chances=tuple(case.chance for case in table.cases),
         examples=len(spec.examples),
         script=script,
         takes_input=script or bool(spec.interface.parameters),
         bounded=table.domain.bounded,
+        from_contest=script or (table.domain.bounded and spec.interface.kind == "method"),
     )

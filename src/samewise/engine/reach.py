@@ -1,49 +1,45 @@
-"""Whether the inputs reached what was changed. Finding no difference in code that never ran shows nothing."""
+"""Which statements of a program ran, and which of its parameters were read, in scenarios that it answered."""
 
 import ast
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from samewise.core.limits import parse_python
+from samewise.engine.candidate import Candidate
 from samewise.engine.investigation import Investigation
 from samewise.sandbox.runner import Run, Runner, run_all
+from samewise.worker.coverage import FIRST_PARAMETER, MAX_LINES, parameters_of
 
 
-class Reach(NamedTuple):
-    """The first lines of statements in the second program's entry point that the first program does not have."""
+@dataclass(frozen=True)
+class Reach:
+    source: str
+    entry: str
+    covered: dict[int, int]
+    """The probes that each scenario passed, by its place in the table."""
 
-    changed: tuple[str, ...]
-    unreached: tuple[str, ...]
+    def ran(self, line: int) -> bool:
+        return line <= MAX_LINES and any(mask >> line & 1 for mask in self.covered.values())
 
-
-def reach_of_changes(investigation: Investigation) -> Reach:
-    table, name = investigation.table, investigation.spec.interface.name
-    first, second = table.candidates
-    old = set(_statements(first.program.source, name).values())
-    changed = {line: text for line, text in sorted(_statements(second.program.source, name).items()) if text not in old}
-    if not changed:
-        return Reach((), ())
-    rows = zip(table.cases, first.traces, second.traces, strict=True)
-    # One input for each path is enough.
-    inputs = {(other.covered, other.kind): case.packed for case, one, other in rows if one.answered and other.answered}
-    limits = second.patient_limits(table.budget)._replace(total=table.budget.program)
-    with Runner(investigation.sandbox, replace(second.subject, coverage="lines")) as runner:
-        [traces] = run_all([Run(runner, list(inputs.values()), limits)])
-    unreached = (text for line, text in changed.items() if not any(each.covered >> line & 1 for each in traces))
-    return Reach(tuple(changed.values()), tuple(unreached))
+    def places_reading(self, parameter: str, position: int) -> list[int]:
+        """All places, if the code never reads it. The program may have its own name for it."""
+        for function in ast.walk(parse_python(self.source)):
+            if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef) and function.name == self.entry:
+                own = parameters_of(function)
+                at = own.index(parameter) if parameter in own else position
+                read = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+                if at < len(own) and own[at] in read:
+                    return [place for place, mask in self.covered.items() if mask >> FIRST_PARAMETER + at & 1]
+        return list(self.covered)
 
 
-def _statements(source: str, name: str) -> dict[int, str]:
-    """By line: the first line of each statement in the functions of the entry point, or anywhere in a script."""
-    tree = parse_python(source)
-    entries = [node for node in ast.walk(tree) if getattr(node, "name", None) == name] if name else [tree]
-    lines = source.split("\n")
-    return {
-        node.lineno: lines[node.lineno - 1].strip()
-        for entry in entries
-        for node in ast.walk(entry)
-        if isinstance(node, ast.stmt)
-        and not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
-        and not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
-        and not (isinstance(entry, ast.ClassDef) and node in entry.body)
-    }
+def reach_of(investigation: Investigation, each: Candidate, places: Iterable[int]) -> Reach:
+    """Runs it again with probes on its lines. One scenario of each path goes first, in case time runs out."""
+    table, places = investigation.table, list(places)
+    by_path = {(each.traces[place].covered, len(table.cases[place].args)): place for place in places}
+    chosen = list(dict.fromkeys([*by_path.values(), *places]))
+    limits = each.patient_limits(table.budget)._replace(total=max(table.budget.program / 3, 4 * each.startup))
+    with Runner(investigation.sandbox, replace(each.subject, coverage="lines", all_aspects=False)) as runner:
+        [traces] = run_all([Run(runner, [table.cases[place].packed for place in chosen], limits)])
+    covered = {place: trace.covered for place, trace in zip(chosen, traces, strict=True)}
+    return Reach(each.program.source, investigation.spec.interface.name, covered)

@@ -7,13 +7,14 @@ from samewise.core.display import show_answer, show_scenario, show_traces
 from samewise.core.observation import Observation
 from samewise.core.problem import Problem
 from samewise.core.program import Interface, Program
-from samewise.core.result import Cluster, Difference, Explanation, Result, SampleResult
+from samewise.core.result import Cluster, Difference, Explanation, Finding, Result, SampleResult
 from samewise.core.scenario import Scenario
 from samewise.core.settings import Settings
 from samewise.core.trace import Trace
 from samewise.engine.investigation import Investigation
 from samewise.engine.questions import find_questions
 from samewise.engine.specification import Specification
+from samewise.engine.untested import gaps_of
 from samewise.engine.witnesses import Witness
 from samewise.scoring.calibration_file import shipped
 from samewise.scoring.confidence import effects
@@ -61,7 +62,7 @@ def assemble(
         entry_point=interface.name or None if interface else None,
     )
     result = _rated(unrated, settings, interface, programs, analysis) if analysis and interface else unrated
-    leaders = [max(group, key=lambda sample: result.samples[sample].confidence) for group in groups]
+    leaders = [max(group, key=lambda n: (n == result.chosen, result.samples[n].confidence)) for group in groups]
     clusters = (
         Cluster(samples=tuple(g), code=programs[leader].source) for g, leader in zip(groups, leaders, strict=True)
     )
@@ -72,29 +73,39 @@ def _rated(
     result: Result, settings: Settings, interface: Interface, programs: Sequence[Program], analysis: Analysis
 ) -> Result:
     observation, calibration = analysis.observation, settings.calibration or shipped()
+    table, spec = analysis.investigation.table, analysis.investigation.spec
     ratings = rate(observation, calibration)
+    winner = best(observation, ratings)
+    gaps = gaps_of(analysis.investigation, table.candidates[winner or 0])
+    if decisive := [gap.sentence for gap in gaps if gap.is_decisive]:
+        observation = replace(observation, untested=decisive[0])
+        ratings = rate(observation, calibration)
     samples = list(result.samples)
-    for conduct, rating in zip(observation.programs, ratings, strict=True):
-        for sample in conduct.samples:
+    for summary, rating in zip(observation.programs, ratings, strict=True):
+        for sample in summary.samples:
             samples[sample] = SampleResult(
                 cluster=samples[sample].cluster,
                 confidence=rating.confidence,
                 agreement=rating.agreement,
-                status=conduct.status,
-                detail=conduct.detail,
+                status=summary.status,
+                detail=summary.detail,
                 evidence=rating.evidence,
             )
-    winner = best(observation, ratings)
     chosen = None if winner is None else observation.programs[winner].samples[0]
     allies = 0 if chosen is None else sum(each.cluster == samples[chosen].cluster for each in samples)
     accepted, reason = decide(observation, ratings, winner, allies, settings.threshold)
-    table, spec = analysis.investigation.table, analysis.investigation.spec
     # Where the samples are split, the differences are the questions.
     is_agreed = 3 * allies > 2 * sum(each.status == "ok" for each in samples)
     is_in_doubt = not accepted and is_agreed and observation.programs[winner or 0].status == "ok"
     return replace(
         result,
         questions=find_questions(table, spec, table.candidates[winner or 0]) if is_in_doubt else (),
+        findings=tuple(
+            Finding(sample=sample, **fault._asdict())
+            for sample, faults in sorted((s, each.faults) for each in observation.programs for s in each.samples)
+            for fault in faults
+        ),
+        untested=tuple(gap.sentence for gap in gaps),
         verdict="accept" if accepted else "abstain",
         reason=reason,
         chosen=chosen,

@@ -104,6 +104,7 @@ def _climb(table: Table, climbs: list[_Climb], pattern: str, limit: float, rng: 
 def _settle(climb: _Climb, case: Case, trace: Trace, fraction: float, stride: float, limit: float) -> bool:
     """Takes in one more measurement, and says whether it is the last that this climb needs."""
     each = climb.candidate
+    each.slow_input = case.args
     if trace.exhausted and trace.kind != "timeout":
         lacking = {"memory": "memory", "flood": "room for output"}.get(trace.kind, "stack")
         each.speed, each.speed_detail = "slow", f"runs out of {lacking} on a large legal input"

@@ -9,8 +9,11 @@ from samewise.core.encoding import decode
 from samewise.core.observation import FAILED, UNKNOWN, Summary
 from samewise.core.result import Status
 from samewise.core.trace import Trace
+from samewise.engine.blame import is_to_blame
 from samewise.engine.candidate import Candidate
 from samewise.engine.clusters import Row
+from samewise.engine.findings import find_faults
+from samewise.engine.investigation import Investigation
 from samewise.engine.specification import Specification
 from samewise.engine.table import Table
 
@@ -20,10 +23,10 @@ _OFTEN = 0.25
 """A few crashes, on inputs that may not be legal, lower a program's confidence but do not change its status."""
 
 
-def summarise(table: Table, spec: Specification, each: Candidate, row: Row, cluster: int, doubted: set[int]) -> Summary:
+def summarise(investigation: Investigation, each: Candidate, row: Row, doubted: set[int]) -> Summary:
     """`doubted` are the places of the statement's examples that no program passes."""
     failed = [place for place, result in enumerate(each.marks) if result == "failed"]
-    status, detail = _status(table, spec, each, row)
+    status, detail = _status(investigation, each, row)
     answers = Counter(_answer(trace) for trace in each.traces if trace.kind == "value").most_common()
     return Summary(
         samples=tuple(each.samples),
@@ -40,11 +43,13 @@ def summarise(table: Table, spec: Specification, each: Candidate, row: Row, clus
         hopelessly_slow=each.hopelessly_slow,
         answers=tuple(count for _, count in answers),
         returns=_commonest_type(answers),
-        cluster=cluster,
+        faults=find_faults(investigation, each),
     )
 
 
-def _status(table: Table, spec: Specification, each: Candidate, row: Row) -> tuple[Status, str | None]:
+def _status(investigation: Investigation, each: Candidate, row: Row) -> tuple[Status, str | None]:
+    table, spec = investigation.table, investigation.spec
+
     def on(place: int) -> str:
         trace = each.traces[place]
         shown = show_trace(spec.interface, trace)
@@ -70,16 +75,20 @@ def _status(table: Table, spec: Specification, each: Candidate, row: Row) -> tup
         return "too_slow", each.speed_detail
     ran = [place for place, trace in enumerate(each.traces) if trace.kind != "skipped"]
     failed = [place for place in ran if row[place] == FAILED]
-    if not any(each.traces[place].answered for place in ran):
+    never_answers = not any(each.traces[place].answered for place in ran)
+    if never_answers:
         failed = [place for place in ran if each.traces[place].kind != "opaque"]
     elif hung := [p for p in failed if each.traces[p].kind == "timeout" and table.cases[p].chance == 1]:
         failed = hung
     elif _mass(table, failed) <= _OFTEN * _mass(table, [place for place in ran if row[place] != UNKNOWN]):
         failed = []
-    if not failed:
-        return "ok", None
-    place = min(failed, key=lambda place: (-table.cases[place].chance, table.cases[place].complexity))
-    return _failure_status(each.traces[place]), on(place)
+    failed.sort(key=lambda place: (-table.cases[place].chance, table.cases[place].complexity))
+    for place in failed:
+        if each.traces[place].kind != "crash" or is_to_blame(investigation, each, place):
+            return _failure_status(each.traces[place]), on(place)
+    if never_answers and failed:
+        return "untested", f"was given no input that suits it, and {on(failed[0])}"
+    return "ok", None
 
 
 def _answer(trace: Trace) -> tuple[str, str]:

@@ -20,7 +20,7 @@ from samewise.core.errors import MissingExtraError, SamewiseError
 from samewise.core.problem import Problem
 from samewise.core.result import DiffResult, Result
 from samewise.core.settings import Effort, Settings
-from samewise.engine.diffing import compare_pair
+from samewise.engine.modules import compare_pair
 from samewise.repositories import RevisionResult, compare_revisions
 from samewise.sandbox.sandbox import shared_sandbox
 

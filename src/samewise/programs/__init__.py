@@ -15,9 +15,10 @@ from samewise.programs.blocks import read_reply
 from samewise.programs.classes import class_entry, class_interface
 from samewise.programs.context import read_context
 from samewise.programs.entry import find_entry
+from samewise.programs.outline import Outline
 from samewise.programs.signatures import describe
 
-__all__ = ["extract"]
+__all__ = ["extract", "whole_programs"]
 
 
 def extract(problem: Problem) -> tuple[Interface | None, tuple[Program, ...]]:
@@ -38,6 +39,14 @@ def extract(problem: Problem) -> tuple[Interface | None, tuple[Program, ...]]:
     if interface:
         _check_interface(interface)
     return interface, tuple(programs[text] for text in texts)
+
+
+def whole_programs(problem: Problem) -> tuple[Outline, Outline] | None:
+    """The code of two samples, whatever is to be called. None unless each is one block that compiles."""
+    _check_limits(problem)
+    context = read_context(problem)
+    first, second = (read_reply(sample.code, context).blocks for sample in problem.samples)
+    return (first[0], second[0]) if len(first) == len(second) == 1 else None
 
 
 def _check_limits(problem: Problem) -> None:

@@ -67,7 +67,7 @@ def gather_evidence(observation: Observation) -> list[Evidence]:
 
 def _any_doubt(observation: Observation) -> bool:
     """A contest's examples are made by running its solution. A docstring's are typed, and now and then are wrong."""
-    return not (observation.bounded or observation.script) and any(p.example_in_doubt for p in observation.programs)
+    return not observation.from_contest and any(p.example_in_doubt for p in observation.programs)
 
 
 def _share(consensus: Consensus, observation: Observation) -> float:

@@ -5,20 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from samewise.core.calibration import Calibration
-from samewise.core.display import show_probability
+from samewise.core.display import shorten, show_probability
 from samewise.core.observation import Observation, Summary
 from samewise.scoring.agreement import Consensus, agreement, consensus_of
 from samewise.scoring.confidence import confidence
 from samewise.scoring.evidence import Evidence, gather_evidence
 
 # The most confidence that a program can have when a rule forbids accepting it.
-_WITHOUT_EVIDENCE, _TOO_SLOW, _CONTESTED = 0.5, 0.8, 0.88
+_FAULTY, _WITHOUT_EVIDENCE, _TOO_SLOW, _CONTESTED = 0.3, 0.5, 0.8, 0.88
 
 _ALL_ARE = {
     "crashes": "Every program crashes",
     "too_slow": "Every program is too slow",
     "fails_example": "Every program fails an example",
     "nondeterministic": "Every program answers at random",
+    "untested": "No input was found that suits the programs, which is no fault of theirs",
     "blocked": "Every program needs something that the sandbox denies",
 }
 
@@ -58,10 +59,13 @@ def best(observation: Observation, ratings: Sequence[Rating]) -> int | None:
         program, rating = programs[number], ratings[number]
         return not program.examples_failed, rating.confidence, rating.agreement, len(program.samples)
 
+    def soundness(number: int) -> tuple[object, ...]:
+        return not programs[number].faults, -programs[number].quirks, merit(number)
+
     leader = max(running, key=merit, default=None)
-    # A sound program that answers just as the leader does is better than a leader that is too slow.
+    # A sound program that answers just as the leader does is better than a leader that is too slow, or has a quirk.
     sound = [n for n in running if programs[n].status == "ok" and programs[n].cluster == programs[leader or 0].cluster]
-    return max(sound, key=merit, default=leader)
+    return max(sound, key=soundness, default=leader)
 
 
 def decide(
@@ -98,12 +102,18 @@ def _objection(
     if program.status != "ok":
         most = _TOO_SLOW if program.speed == "slow" else _WITHOUT_EVIDENCE
         return most, f"The best sample {' '.join((program.detail or '').split())}."
+    if program.faults:
+        kind, shown, detail = program.faults[0]
+        most = _FAULTY if kind != "crash" else _CONTESTED if observation.samples > 1 else _WITHOUT_EVIDENCE
+        return most, f"The best sample {' '.join(detail.split())}: see {shorten('; '.join(shown.splitlines()))}."
     if observation.samples < 2:
         return _WITHOUT_EVIDENCE, "There is only one sample, so nothing can vouch for it."
     if not consensus.shared:
         return _WITHOUT_EVIDENCE, "No two samples give the same answer on any input."
     if len(program.answers) < 2 and (observation.takes_input or program.returns == "NoneType"):
         return _WITHOUT_EVIDENCE, "The best sample gave one answer to every input, so agreeing with it shows nothing."
+    if observation.untested:
+        return _CONTESTED, observation.untested
     if any(size >= sizes[program.cluster] for cluster, size in sizes.most_common(2) if cluster != program.cluster):
         return _CONTESTED, "The samples disagree, and the best is not in a cluster larger than all others."
     return 1.0, None

@@ -23,6 +23,7 @@ def compile_subject(subject: Subject) -> Compiled:
     with contextlib.suppress(RecursionError):  # Python compiles text that is nested too deeply for a tree.
         tree = ast.parse(subject.source, FILENAME)
         if subject.coverage == "lines":
+            probes.mark_parameters(tree, subject.interface.name)
             probes.mark_lines(tree)
         elif subject.coverage:
             probes.instrument(tree)

@@ -6,8 +6,12 @@ A probe costs far less than tracing, and sees inside a line: both sides of `a an
 import ast
 from typing import Any
 
+from samewise.core.limits import MAX_PARAMETERS
+
 _TAKE, _PROBE = "__samewise_take__", "__samewise_probe__"
-_MAX_CONDITIONS, _MAX_LINES = 2000, 16_000
+_MAX_CONDITIONS, MAX_LINES = 2000, 16_000
+FIRST_PARAMETER = MAX_LINES + 1
+"""Where lines are marked, the bits from this one on are for the parameters that were read."""
 
 
 class Coverage:
@@ -44,7 +48,7 @@ class Probes:
         """Instead of conditions, records the line of each statement that is run."""
 
         def marked(statement: ast.stmt) -> list[ast.stmt]:
-            if statement.lineno > _MAX_LINES or getattr(statement, "module", None) == "__future__":
+            if statement.lineno > MAX_LINES or getattr(statement, "module", None) == "__future__":
                 return [statement]
             if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
                 return [statement]
@@ -54,6 +58,13 @@ class Probes:
             for field in ("body", "orelse", "finalbody"):
                 if isinstance(block := getattr(node, field, None), list):
                     block[:] = [each for statement in block for each in marked(statement)]
+
+    def mark_parameters(self, tree: ast.AST, entry: str) -> None:
+        """Records each reading of one of the entry point's parameters, by its place in `parameters_of`."""
+        for function in ast.walk(tree):
+            if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef) and function.name == entry:
+                marker = _ReadMarker({name: FIRST_PARAMETER + at for at, name in enumerate(parameters_of(function))})
+                function.body = list(map(marker.visit, function.body))
 
     def instrument(self, node: ast.AST) -> None:
         for field in node._fields:
@@ -87,6 +98,25 @@ class Probes:
         # `not take(bit) if test else take(bit + 1)` is as true as the test, and calls no function written in Python.
         true = ast.UnaryOp(ast.Not(), _call(_TAKE, bit, node), **_place(node))
         return ast.IfExp(node, true, _call(_TAKE, bit + 1, node), **_place(node))
+
+
+def parameters_of(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[str]:
+    given = function.args
+    names = filter(None, (*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg))
+    return [each.arg for each in names if each.arg != "self"][:MAX_PARAMETERS]
+
+
+class _ReadMarker(ast.NodeTransformer):
+    def __init__(self, bits: dict[str, int]) -> None:
+        self._bits = bits
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        if node.id not in self._bits or not isinstance(node.ctx, ast.Load):
+            return node
+        return ast.BoolOp(ast.Or(), [_call(_TAKE, self._bits[node.id], node), node], **_place(node))
+
+    def visit_MatchValue(self, node: ast.MatchValue) -> ast.pattern:
+        return node  # A pattern takes no expression.
 
 
 def _call(name: str, bit: int, at: ast.stmt | ast.expr, *more: ast.expr) -> ast.Call:

@@ -1,0 +1,99 @@
+"""Finds the examples that a program passes only by looking for their inputs."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from samewise.core.limits import parse_python
+from samewise.core.program import Args, Interface
+
+_BASE_CASES = range(-2, 4)
+
+
+def special_cased(source: str, interface: Interface, examples: Sequence[Args], prompt: str) -> list[Args]:
+    """A base case is no such thing, and neither is a table of which the examples show only a part."""
+    telling = [args for args in examples if args and not all(map(_is_base_case, args))]
+    if not telling or interface.kind == "class":
+        return []
+    if interface.kind == "script":
+        constants = [node.value for node in ast.walk(parse_python(source)) if isinstance(node, ast.Constant)]
+        texts = [each.split() for each in constants if isinstance(each, str) and len(each.split()) > 2]
+        compares = any(isinstance(node, ast.Eq) for node in ast.walk(parse_python(source))) if texts else False
+        return [args for args in telling if compares and args[0].split() in texts]
+    telling = [args for args in telling if all(str(leaf) in source for leaf in _leaves(args) if str(leaf).isalnum())]
+    if not telling:
+        return []
+    sought = [value for value in _sought(parse_python(source), interface) if not _is_base_case(value)]
+
+    def is_sought(args: Args) -> bool:
+        return any(_same(value, args) for value in sought) or all(
+            _is_base_case(arg) or any(_same(value, arg) for value in sought) for arg in args
+        )
+
+    found = [args for args in telling if is_sought(args) and not _is_described(args, prompt, interface.name)]
+    of_examples = sum(any(_same(value, part) for args in found for part in (args, *args)) for value in sought)
+    is_one_enough = any(len(list(_leaves(args))) > 2 or len(str(args)) > 20 for args in found)
+    return found if is_one_enough or (len(found) > 1 and 3 * of_examples >= 2 * len(sought)) else []
+
+
+def _sought(tree: ast.AST, interface: Interface) -> Iterator[Any]:
+    """The constants that parameters are compared with, or looked up among."""
+    functions = [node for node in ast.walk(tree) if getattr(node, "name", None) == interface.name]
+    parameters = {node.arg for function in functions for node in ast.walk(function) if isinstance(node, ast.arg)}
+    tables = {
+        node.targets[0].id: node.value
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
+    }
+
+    def is_input(node: ast.expr) -> bool:
+        match node:
+            case ast.Tuple(items) | ast.List(items) | ast.Call(ast.Name("tuple" | "list" | "sorted"), items):
+                return bool(items) and all(map(is_input, items))
+        return isinstance(node, ast.Name) and node.id in parameters
+
+    def members(node: ast.expr) -> Sequence[ast.expr | None]:
+        whole = tables.get(node.id, node) if isinstance(node, ast.Name) else node
+        return whole.keys if isinstance(whole, ast.Dict) else getattr(whole, "elts", ())
+
+    for node in (node for function in functions for node in ast.walk(function)):
+        constants: Sequence[ast.expr | None] = ()
+        match node:
+            case ast.Compare(left, [ast.Eq() | ast.NotEq()], [right]) if is_input(left) or is_input(right):
+                constants = (left, right)
+            case ast.Compare(key, [ast.In() | ast.NotIn()], [whole]) if is_input(key):
+                constants = members(whole)
+            case ast.Subscript(whole, key) | ast.Call(ast.Attribute(whole, "get"), [key, *_]) if is_input(key):
+                constants = members(whole) if isinstance(tables.get(getattr(whole, "id", ""), whole), ast.Dict) else ()
+            case ast.Match(subject, cases) if is_input(subject):
+                constants = [case.pattern.value for case in cases if isinstance(case.pattern, ast.MatchValue)]
+        for constant in filter(None, constants):
+            with suppress(ValueError, TypeError, RecursionError):
+                yield ast.literal_eval(constant)
+
+
+def _is_base_case(value: Any) -> bool:
+    if isinstance(value, str | list | tuple | dict | set):
+        return len(value) < 2
+    return value is None or value in _BASE_CASES
+
+
+def _is_described(args: Args, prompt: str, name: str) -> bool:
+    """Where the prose itself speaks of a value, the code has to."""
+    prose = " ".join(line for line in prompt.splitlines() if f"{name}(" not in line or len(line) > 60 + len(str(args)))
+    words = {word.strip("'\"`.,:;()") for word in prose.split()}
+    return all(_is_base_case(arg) or (isinstance(arg, str | int) and str(arg) in words) for arg in args)
+
+
+def _same(value: Any, other: Any) -> bool:
+    if isinstance(value, list | tuple) and isinstance(other, list | tuple):
+        return len(value) == len(other) and all(map(_same, value, other))
+    return bool(value == other)
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, list | tuple | dict | set):
+        yield from (leaf for item in value for leaf in _leaves(item))
+    else:
+        yield value
