@@ -10,11 +10,13 @@ _LONGEST = 600
 
 
 def telling_inputs(table: Table, most: int) -> list[Args]:
-    """Surely legal ones that get a value: first one for each path through the programs, then one for each answer."""
+    """Surely legal ones that get a value and no crash: first one for each path through the programs, then one for each answer."""
+    viable = [each for each in table.candidates if "failed" not in each.marks and each.has_several_answers]
     places = [
         place
         for place, case in enumerate(table.cases)
         if case.plain is not None and not case.scenario.code and 0 in case.labels and len(case.packed) < _LONGEST
+        if not any(each.traces[place].kind == "crash" for each in viable)
     ]
     places.sort(key=lambda place: -table.cases[place].chance)
     by_path: dict[object, int] = {}
