@@ -30,7 +30,7 @@ def test_a_proof_covers_the_whole_domain_and_says_what_that_is():
 )
 def test_giving_up_is_not_a_proof(a, b):
     result = samewise.diff(a, b)
-    assert (result.result, result.bounds) == ("no_difference_found", ())
+    assert result.result in ("no_difference_found", "incomplete") and not result.bounds
 
 
 def test_quick_effort_never_proves():

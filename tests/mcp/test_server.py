@@ -41,7 +41,9 @@ def said(tmp_path_factory):
             halves = {"a": "def f(n: int): return 1", "b": "def f(n: int): raise type('E', (OSError,), {})"}
             found["differs"], found["same"] = await asyncio.gather(
                 client.call_tool("diff", halves),
-                client.call_tool("diff", {"a": RIGHT[0], "b": NOISY, "requires": "n >= 0", "entry_point": ""}),
+                client.call_tool(
+                    "diff", {"a": NOISY.replace("abs(n)", "n"), "b": NOISY, "requires": "n >= 0", "entry_point": ""}
+                ),
             )
             found["surrogate"] = await client.call_tool("check", {"programs": ["input(); print('\\udc80')"] * 2})
             found["servers later"] = servers()

@@ -53,7 +53,7 @@ def test_a_projects_other_files_stay_unreadable(project):
         "import shop.tax; open(shop.tax.__file__, 'w')",
     ]
     result = samewise.check([f"def f():\n    {body}" for body in bodies], project=str(project), effort="quick")
-    assert [sample.status for sample in result.samples] == ["blocked", "crashes", "crashes", "blocked"]
+    assert [sample.status for sample in result.samples] == ["blocked", "untested", "crashes", "blocked"]
     assert "hunter2" not in repr(result)
 
 

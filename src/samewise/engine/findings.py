@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from samewise.core.comparison import Rules, alike
 from samewise.core.display import shorten, show_input, show_scenario, show_trace
 from samewise.core.observation import FAILED, Fault
+from samewise.core.trace import IN_THE_SCENARIO
 from samewise.core.values import Drained
 from samewise.engine.blame import is_to_blame
 from samewise.engine.candidate import Candidate
@@ -27,7 +28,7 @@ def _crashes(investigation: Investigation, each: Candidate) -> Iterator[Fault]:
     table, spec = investigation.table, investigation.spec
     places: dict[str, list[int]] = {}
     for place, trace in enumerate(each.traces):
-        if trace.kind == "crash" and table.cases[place].chance == 1:
+        if trace.kind == "crash" and table.cases[place].chance == 1 and not trace.detail.startswith(IN_THE_SCENARIO):
             is_asked_for = place < len(each.marks) and each.marks[place] != "failed"
             if not is_asked_for and f"raises {trace.text}" not in spec.demands.outcomes:
                 places.setdefault(trace.text, []).append(place)

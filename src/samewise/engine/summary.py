@@ -7,8 +7,9 @@ from samewise.core.comparison import Rules, counted_aspects
 from samewise.core.display import shorten, show_scenario, show_trace, show_value
 from samewise.core.encoding import decode
 from samewise.core.observation import FAILED, UNKNOWN, Summary
+from samewise.core.program import Example
 from samewise.core.result import Status
-from samewise.core.trace import Trace
+from samewise.core.trace import IN_THE_SCENARIO, Trace
 from samewise.engine.blame import is_to_blame
 from samewise.engine.candidate import Candidate
 from samewise.engine.clusters import Row
@@ -67,10 +68,11 @@ def _status(investigation: Investigation, each: Candidate, row: Row) -> tuple[St
     if "failed" in each.marks:
         place = each.marks.index("failed")
         example, trace = spec.examples[place], each.traces[place]
-        if not trace.answered:
+        if example.test and (trace.answered or trace.detail.startswith(IN_THE_SCENARIO)):
+            return "fails_example", f"fails {example.test}: it {on(place)}" + _should(spec, example)
+        if not trace.answered and not trace.detail.startswith(IN_THE_SCENARIO):
             return _failure_status(trace), on(place)
-        expected = f"raise {example.raises}" if example.raises else f"give {_expected(spec, example.expected)}"
-        return "fails_example", f"{on(place)}, but should {expected}"
+        return "fails_example", on(place) + _should(spec, example)
     if each.speed == "slow":
         return "too_slow", each.speed_detail
     ran = [place for place, trace in enumerate(each.traces) if trace.kind != "skipped"]
@@ -121,6 +123,14 @@ def _mass(table: Table, places: list[int]) -> float:
 def _call(spec: Specification, table: Table, place: int) -> str:
     shown = show_scenario(spec.interface, table.cases[place].scenario)
     return shorten(f"the input {shown!r}" if spec.interface.kind == "script" else shown)
+
+
+def _should(spec: Specification, example: Example) -> str:
+    return (
+        f", but should raise {example.raises}"
+        if example.raises
+        else f", but should give {_expected(spec, example.expected)}"
+    )
 
 
 def _expected(spec: Specification, value: object) -> str:

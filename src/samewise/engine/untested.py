@@ -10,6 +10,7 @@ from samewise.engine.candidate import Candidate
 from samewise.engine.examples import is_broken
 from samewise.engine.investigation import Investigation
 from samewise.engine.reach import Reach, reach_of
+from samewise.engine.user_tests import tests_not_run
 from samewise.programs.statements import Line, lines_of
 
 _MOST_LINES = 5
@@ -41,6 +42,7 @@ def gaps_of(investigation: Investigation, each: Candidate) -> list[Gap]:
 
 
 def common_gaps(investigation: Investigation, candidates: Sequence[Candidate]) -> Iterator[Gap]:
+    yield from map(Gap, tests_not_run(investigation))
     for name in investigation.spec.left_out:
         yield Gap(f"The parameter {name} was taken to be for the function's own use, and was never passed.")
     for kind in sorted({trace.detail for each in candidates for trace in each.traces if trace.kind == "opaque"})[:3]:
@@ -94,7 +96,7 @@ def _has_substance(value: Any) -> bool:
 
 def _examples_set_aside(investigation: Investigation, each: Candidate) -> Iterator[Gap]:
     for example, mark, trace in zip(investigation.spec.examples, each.marks, each.traces, strict=False):
-        if example.code and mark == "skipped":
+        if example.code and not example.from_user and mark == "skipped":
             last = shorten(example.code.rpartition("\n")[2])
             if is_broken(trace):
                 yield Gap(f"The doctest {last} cannot be run ({trace.text}), so it was left out.")

@@ -10,7 +10,7 @@ _LONGEST = 600
 
 
 def telling_inputs(table: Table, most: int) -> list[Args]:
-    """Surely legal ones that get a value and no crash: first one for each path through the programs, then one for each answer."""
+    """Surely legal ones that get a value and no crash: first one for each path, then one for each answer."""
     viable = [each for each in table.candidates if "failed" not in each.marks and each.has_several_answers]
     places = [
         place
