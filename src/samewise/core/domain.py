@@ -42,12 +42,23 @@ class Choice:
 
 
 @dataclass(frozen=True, slots=True)
+class Format:
+    """What a text is: a URL, a date, JSON. `inputs.formats` has the names, and says what each one's details are."""
+
+    name: str
+    details: tuple[str, ...] = ()
+    strict: bool = True
+    """If not, any text is legal, and this is only what most of it looks like."""
+
+
+@dataclass(frozen=True, slots=True)
 class Text:
     length: Integer = Integer(0)
     alphabet: str | None = None
     """None is free text."""
     template: tuple[str, ...] = ()
     """For text of a fixed width and form, the characters allowed at each position."""
+    format: Format | None = None
 
 
 RuleKind = Literal[
@@ -113,6 +124,10 @@ class Mapping:
     key: Shape
     value: Shape
     length: Integer = Integer(0)
+    fields: tuple[tuple[str, Shape], ...] = ()
+    """For a record, each key with the shape of its value. `key` and `value` then only sum these up."""
+    optional: tuple[str, ...] = ()
+    """The fields that may be missing."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,9 +14,10 @@ from samewise.engine.effort import BUDGETS
 from samewise.engine.hints import resolve_types
 from samewise.engine.oracle import Oracle
 from samewise.engine.policy import with_policy
+from samewise.engine.recording import with_recorded_arguments
 from samewise.engine.specification import Specification, read_specification
 from samewise.engine.table import Table
-from samewise.engine.trials import choose_domain
+from samewise.engine.trials import choose_reading
 from samewise.inputs.description import describe
 from samewise.inputs.prior import read_prior
 from samewise.sandbox.environment import snapshot
@@ -51,9 +52,9 @@ class Investigation:
         built = [
             f"{each.name} is built from that, as {shorten(each.annotation or '')}"
             for each, form in parameters
-            if form.build
+            if form.build and not form.name
         ]
-        return (*describe(self.table.domain), *built, *requires, *describe_rules(self.spec.rules))
+        return (*describe(self.table.domain, self.spec.forms), *built, *requires, *describe_rules(self.spec.rules))
 
 
 @contextmanager
@@ -82,6 +83,7 @@ def investigate(
     spec = read_specification(
         problem, resolve_types(sandbox, interface, subjects), [program for program, _ in programs]
     )
+    spec = with_recorded_arguments(sandbox, spec, subjects, [program.demo for program, _ in programs])
     spec = replace(spec, rules=with_policy(spec.rules, spec.demands, settings.ignore, exact=exact))
     with ExitStack() as stack:
         candidates = [
@@ -89,6 +91,6 @@ def investigate(
             for (program, samples), subject in zip(programs, subjects, strict=True)
         ]
         oracle = Oracle(sandbox, problem, spec, subjects[0], stack, exact=exact)
-        domain = choose_domain(spec, candidates, oracle, budget, Random(settings.seed))
+        spec, domain = choose_reading(spec, candidates, oracle, budget, Random(settings.seed), exact=exact)
         table = Table(candidates, oracle, read_prior(domain, spec.shown, spec.intent), budget)
         yield Investigation(sandbox, problem, settings, spec, table, exact)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from samewise.core.comparison import Rules
@@ -16,8 +15,10 @@ from samewise.core.program import Args, Example, Interface, Program
 from samewise.inputs.annotations import read_annotation
 from samewise.inputs.cases import is_opaque
 from samewise.inputs.declared import declared_domain, is_known
-from samewise.inputs.fields import with_fields
 from samewise.inputs.forms import Built, Form, build_all
+from samewise.inputs.guessing.clues import Clues
+from samewise.inputs.guessing.lessons import Lessons
+from samewise.inputs.guessing.readings import Reading, readings
 from samewise.inputs.membership import fits
 from samewise.inputs.pool import Pool
 from samewise.programs.descriptions import defined_names, shared_docstring
@@ -55,14 +56,8 @@ class Specification:
     """What the programs define."""
     left_out: tuple[str, ...] = ()
     """Parameters that serve only a function's own recursion, and are never passed."""
-
-    @cached_property
-    def is_guessed(self) -> bool:
-        """Whether the type of some input is only a guess."""
-        if self.interface.kind == "script":
-            return not self.shown
-        declared = declared_domain(self.interface, _plain(self.examples, self.calls))
-        return not all(is_known(variable.shape) for variable in declared.variables)
+    is_guessed: bool = False
+    """Whether the type of some input is only a guess."""
 
     def realised(self, plain: Args) -> Args:
         """The arguments that a plain input stands for."""
@@ -73,23 +68,26 @@ class Specification:
         """The plain inputs known to be legal."""
         return [example.args for example in _plain(self.examples, self.calls)]
 
-    def domains(self) -> Iterator[tuple[Domain, float]]:
-        """The domain, or where types are missing, guesses at it with their log-odds, likeliest first."""
+    def readings(self, *, exact: bool, lessons: Lessons | None = None) -> Iterator[Reading]:
+        """The domain, or where types are missing, guesses at it, likeliest first."""
         shown = _plain(self.examples, self.calls)
-        declared = declared_domain(self.interface, shown)
-        if all(is_known(variable.shape) for variable in declared.variables):
-            domain = self._refined(declared, shown)
+        if self.interface.kind in ("script", "class"):
+            domain = self._refined(declared_domain(self.interface, shown), shown)
             if is_opaque(domain) and not shown:
                 from samewise.inputs.guessing.layouts import common_layouts
 
-                yield from common_layouts(self.sources)
-            else:
-                yield domain, 0.0
-            return
-        from samewise.inputs.guessing.candidates import guesses
+                yield from (Reading(layout, (), odds) for layout, odds in common_layouts(self.sources))
+                return
+            if all(is_known(variable.shape) for variable in domain.variables):
+                yield Reading(domain, self.forms)
+                return
+        clues = Clues(self.interface, self.prompt, self.sources, exact, lessons or Lessons())
+        forms = self.forms or _annotated(self.interface)
+        for reading in readings(clues, forms, self.shown, self.demos):
+            yield reading._replace(domain=self._refined(reading.domain, shown))
 
-        for guess, odds in guesses(declared, self.interface, self.prompt, self.sources, self.demos):
-            yield self._refined(guess, shown), odds
+    def as_read(self, reading: Reading) -> "Specification":
+        return replace(self, forms=_if_built(reading.forms))
 
     def _refined(self, domain: Domain, shown: Sequence[Example]) -> Domain:
         domain = refine(domain, self.prompt, self.interface, shown)
@@ -109,8 +107,8 @@ def read_specification(problem: Problem, interface: Interface, programs: Sequenc
     # The user's word overrules the statement's.
     stated = [e for e in answered if all((e.args, e.code) != (mine.args, mine.code) for mine in given)]
     declared = interface.parameters
-    interface = with_fields(_without_scratch(interface, [*given, *stated]), sources, has_examples=bool(given or stated))
-    forms = tuple(read_annotation(parameter.annotation) for parameter in interface.parameters)
+    interface = _without_scratch(interface, [*given, *stated])
+    forms = _annotated(interface)
     usable = [*(_with_objects(each, forms) for each in given), *(e for e in stated if _are_plain(e.args, forms))]
     examples = tuple(_as_returned(each, interface, forms) for each in usable)
     demos = [program.demo for program in programs if program.demo]
@@ -133,8 +131,24 @@ def read_specification(problem: Problem, interface: Interface, programs: Sequenc
         rules=replace(comparison_rules(problem.prompt, script=is_script), lines=is_script and _shows_lines(examples)),
         pool=Pool.gather(problem.prompt, texts, _plain(examples, calls) or [*map(Example, tried)]),
         requires=problem.requires,
-        forms=forms if any(form.build for form in forms) else (),
+        forms=_if_built(forms),
+        is_guessed=is_guessed(interface, forms, _plain(examples, calls)),
     )
+
+
+def is_guessed(interface: Interface, forms: Sequence[Form], shown: Sequence[Example]) -> bool:
+    if interface.kind == "script":
+        return not shown
+    variables = declared_domain(interface, shown, forms).variables
+    return any(form.is_vague for form in forms) or not all(is_known(variable.shape) for variable in variables)
+
+
+def _annotated(interface: Interface) -> tuple[Form, ...]:
+    return tuple(read_annotation(parameter.annotation) for parameter in interface.parameters)
+
+
+def _if_built(forms: Sequence[Form]) -> tuple[Form, ...]:
+    return tuple(forms) if any(form.build for form in forms) else ()
 
 
 def _shows_lines(examples: Sequence[Example]) -> bool:

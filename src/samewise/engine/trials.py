@@ -1,57 +1,133 @@
-"""Chooses among guesses at a function's types, by seeing which the programs can run."""
+"""Chooses among guesses at a function's types by seeing which the programs can run, and learns from their errors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, islice
 from random import Random
 from statistics import fmean
+from typing import NamedTuple
 
 from samewise.core.domain import Domain
-from samewise.core.trace import WRONG_TYPE, share_covered
+from samewise.core.trace import WRONG_TYPE, Trace, share_covered
 from samewise.engine.candidate import Candidate
 from samewise.engine.effort import Budget
 from samewise.engine.oracle import Oracle
 from samewise.engine.specification import Specification
 from samewise.inputs.drawing import draw
+from samewise.inputs.guessing.lessons import Lessons
+from samewise.inputs.guessing.readings import Reading
 from samewise.inputs.prior import read_prior
 from samewise.sandbox.runner import Run, run_all
-from samewise.worker.protocol import pack
+from samewise.worker.libraries import among
+from samewise.worker.protocol import Limits, pack
 
 _MOST_GUESSES, _GUESSES_PAST_THE_BEST = 40, 6
+_MOST_COSTLY_GUESSES, _MOST_LESSONS = 8, 3
 _INPUTS, _PROGRAMS = 6, 4
 # In log-odds, to be added to those of the clues.
 _RUNS, _VARIES, _COVERS = 14.0, 2.0, 4.0
+_WORKS = 0.6
+"""The share of inputs that one program must answer for the types to be taken as right."""
 
 
-def choose_domain(
-    spec: Specification, candidates: Sequence[Candidate], oracle: Oracle, budget: Budget, rng: Random
-) -> Domain:
-    guesses = spec.domains()
-    first = list(islice(guesses, 2))
-    if len(first) == 1:
-        return first[0][0]
-    best, best_score, best_place = first[0][0], float("-inf"), 0
-    for place, (domain, odds) in enumerate(islice(chain(first, guesses), _MOST_GUESSES)):
-        is_good_enough = best_score > _RUNS and place > best_place + _GUESSES_PAST_THE_BEST
-        if is_good_enough or odds + _RUNS + _VARIES + _COVERS <= best_score:
-            break
-        score = odds + _trial(domain, spec, candidates[:_PROGRAMS], oracle, budget, rng)
-        if score > best_score:
-            best, best_score, best_place = domain, score, place
-    return best
+class _Trial(NamedTuple):
+    reading: Reading
+    score: float
+    answered: float
+    """The share of the inputs that the most successful program answered."""
+    errors: list[tuple[str, str]]
+    """The names and messages of the exceptions on inputs that no program answered."""
+    inputs: str
 
 
-def _trial(
-    domain: Domain, spec: Specification, candidates: Sequence[Candidate], oracle: Oracle, budget: Budget, rng: Random
-) -> float:
-    usual = read_prior(domain, spec.shown, spec.prompt).usual_domain()
-    drawn = [args for size in range(_INPUTS) if (args := draw(usual, rng, 2 + size, spec.pool)) is not None]
-    inputs = [pack(spec.realised(args)) for args in oracle.allowed(drawn) or drawn]
-    rows = run_all([Run(each.runner, inputs, each.limits(budget)) for each in candidates])
-    shares = []
-    for row in rows:
-        # Other failures show that the types were taken, though perhaps not the values.
-        marks = [1 if o.kind == "value" else 0 if o.text in WRONG_TYPE else 0.5 for o in row if o.kind != "skipped"]
-        shares.append(sum(marks) / len(marks) if marks else 0)
-    varies = [len({o.behaviour for o in row if o.kind == "value"}) > 1 for row in rows]
-    runs = (max(shares) + fmean(shares)) / 2
-    return _RUNS * runs + _VARIES * fmean(varies) + _COVERS * runs * fmean(map(share_covered, rows))
+def choose_reading(
+    spec: Specification, candidates: Sequence[Candidate], oracle: Oracle, budget: Budget, rng: Random, *, exact: bool
+) -> tuple[Specification, Domain]:
+    """The specification, with the forms that were chosen, and its domain. The oracle is left building those."""
+    readings = spec.readings(exact=exact)
+    first = list(islice(readings, 2))
+    chosen = first[0]
+    if len(first) > 1 or (spec.interface.kind == "function" and spec.is_guessed and not spec.shown):
+        trials = _Trials(spec, candidates[:_PROGRAMS], oracle, budget, rng, exact)
+        chosen = trials.taught(chain(first, readings)).reading
+    spec = spec.as_read(chosen)
+    oracle.realised = spec.realised
+    return spec, chosen.domain
+
+
+@dataclass
+class _Trials:
+    spec: Specification
+    candidates: Sequence[Candidate]
+    oracle: Oracle
+    budget: Budget
+    rng: Random
+    exact: bool
+
+    def __post_init__(self) -> None:
+        self._is_costly = any(among(each.facts.imports) for each in self.candidates)
+
+    def taught(self, readings: Iterator[Reading]) -> _Trial:
+        """The likeliest reading is mended by what its errors say, for as long as that helps. Then others are tried."""
+        lessons, best = Lessons(), self._run(next(readings))
+        latest = best
+        for _ in range(_MOST_LESSONS):
+            more = lessons.after(latest.errors, latest.inputs)
+            if latest.answered >= _WORKS or more == lessons:
+                break
+            lessons = more
+            mended = self.spec.readings(exact=self.exact, lessons=lessons)
+            reading = next(mended)
+            if reading.domain == latest.reading.domain:
+                break
+            latest = self._run(reading)
+            if latest.score > best.score:
+                best, readings = latest, mended
+        return self._best(best, readings)
+
+    def _best(self, best: _Trial, readings: Iterator[Reading]) -> _Trial:
+        best_place = 0
+        for place, reading in enumerate(
+            islice(readings, _MOST_COSTLY_GUESSES if self._is_costly else _MOST_GUESSES), 1
+        ):
+            is_good_enough = best.score > _RUNS and place > best_place + _GUESSES_PAST_THE_BEST
+            is_hopeless = reading.odds + _RUNS + _VARIES + _COVERS <= best.score
+            if is_good_enough or is_hopeless or (self._is_costly and best.answered >= _WORKS):
+                break
+            if (trial := self._run(reading)).score > best.score:
+                best, best_place = trial, place
+        return best
+
+    def _run(self, reading: Reading) -> _Trial:
+        spec = self.spec.as_read(reading)
+        self.oracle.realised = spec.realised
+        usual = read_prior(reading.domain, spec.shown, spec.prompt).usual_domain()
+        sizes = range(4, 4 + _INPUTS) if self._is_costly else range(2, 2 + _INPUTS)
+        drawn = [args for size in sizes if (args := draw(usual, self.rng, size, spec.pool)) is not None]
+        inputs = [spec.realised(args) for args in self.oracle.allowed(drawn) or drawn]
+        packed = list(map(pack, inputs))
+        rows = run_all([Run(each.runner, packed, self._limits(each)) for each in self.candidates])
+        ran = [[trace for trace in row if trace.kind != "skipped"] for row in rows]
+        shares = [fmean(map(_mark, row)) if row else 0 for row in ran]
+        varies = [len({trace.behaviour for trace in row if trace.kind == "value"}) > 1 for row in rows]
+        runs = (max(shares) + fmean(shares)) / 2
+        score = _RUNS * runs + _VARIES * fmean(varies) + _COVERS * runs * fmean(map(share_covered, rows))
+        unanswered = (column for column in zip(*rows, strict=True) if all(trace.kind != "value" for trace in column))
+        errors = [
+            (each.text, each.detail) for column in unanswered for each in column if each.kind in ("crash", "raises")
+        ]
+        answered = max(fmean(trace.kind == "value" for trace in row) if row else 0 for row in ran)
+        return _Trial(
+            reading, reading.odds + score, answered, list(dict.fromkeys(errors)), repr(inputs) if errors else ""
+        )
+
+    def _limits(self, each: Candidate) -> Limits:
+        """A call into a large library may outlast a hundred plain ones. It gets the time, but few such calls."""
+        if self._is_costly:
+            return each.patient_limits(self.budget)._replace(total=self.budget.call)
+        return each.limits(self.budget)
+
+
+def _mark(trace: Trace) -> float:
+    """A failure other than one of type shows that the types were taken, though perhaps not the values."""
+    return 1 if trace.kind == "value" else 0 if trace.text in WRONG_TYPE else 0.5

@@ -94,8 +94,6 @@ def _generic(name: str, arguments: list[ast.expr]) -> Form:
         return inner._replace(
             shape=_bounded(inner.shape, dict(pair for each in arguments[1:] for pair in _limits(each)))
         )
-    if name == "dataframe":  # Its other parameters, such as pandera's schemas, do not give its columns.
-        arguments = list(filter(_is_fixed_dict, arguments))
     forms = [_read(argument) for argument in arguments]
     first, second, *_ = [*forms, Form(Unknown()), Form(Unknown())]
     if name in LIBRARY_FORMS:
@@ -110,10 +108,6 @@ def _generic(name: str, arguments: list[ast.expr]) -> Form:
     if name in ("union", "optional"):
         return _union([*forms, Form(_NONE)] if name == "optional" else forms)
     return first if name == "final" else Form(Unknown())
-
-
-def _is_fixed_dict(node: ast.expr) -> bool:
-    return isinstance(node, ast.Call) and not node.args and ast.unparse(node.func) == "dict"
 
 
 def _is_unhashable(shape: Shape) -> bool:

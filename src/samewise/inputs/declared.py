@@ -21,18 +21,21 @@ from samewise.core.domain import (
 )
 from samewise.core.program import Example, Interface
 from samewise.inputs.annotations import CONTAINER_KINDS, either, read_annotation
+from samewise.inputs.forms import Form
 from samewise.inputs.membership import fits
 from samewise.inputs.shapes import parts
 
 _MAX_DEPTH = 6
 
 
-def declared_domain(interface: Interface, examples: Sequence[Example]) -> Domain:
+def declared_domain(interface: Interface, examples: Sequence[Example], forms: Sequence[Form] = ()) -> Domain:
+    """`forms`, if given, stand for the annotations."""
     variables = []
     for position, parameter in enumerate(interface.parameters):
         values = [example.args[position] for example in examples if position < len(example.args)]
-        (annotated, build, _), shown = read_annotation(parameter.annotation), shape_of(values)
-        if build:
+        form = forms[position] if forms else read_annotation(parameter.annotation)
+        annotated, shown = form.shape, shape_of(values)
+        if form.build:
             variables.append(Variable(parameter.name, annotated, "annotation"))
         elif annotated == Unknown() or not all(fits(annotated, value, {}) for value in values):
             shape = either([annotated, shown]) if is_known(annotated) and is_known(shown) else shown
@@ -58,7 +61,7 @@ def filled(shape: Shape, other: Shape) -> Shape:
             return replace(shape, key=Text(), value=other.item)
         case Collection(item=Unknown()), Row():
             return replace(shape, item=either(other.items))
-        case Mapping(), Mapping():
+        case Mapping(fields=()), Mapping():
             return replace(shape, key=filled(shape.key, other.key), value=filled(shape.value, other.value))
         case Either(options), _:
             return Either(tuple(filled(option, other) for option in options))

@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections.abc import Sequence
 
 from samewise.core.domain import (
     Bound,
@@ -9,6 +10,7 @@ from samewise.core.domain import (
     Collection,
     Domain,
     Either,
+    Format,
     Integer,
     Layout,
     Mapping,
@@ -18,6 +20,8 @@ from samewise.core.domain import (
     Shape,
     Text,
 )
+from samewise.inputs.forms import Form
+from samewise.inputs.shapes import format_of
 
 _SOURCES = {"statement": "stated", "annotation": "from its annotation", "example": "from examples", "guess": "guessed"}
 _CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
@@ -33,11 +37,26 @@ _RULES = {
 }
 
 
-def describe(domain: Domain) -> tuple[str, ...]:
+def describe(domain: Domain, forms: Sequence[Form] = ()) -> tuple[str, ...]:
+    """`forms` are for the variables in order. One that has a name is described by that."""
+    named = {variable.name: form for variable, form in zip(domain.variables, forms, strict=False) if form.name}
     lines = _layout(domain.layout) if domain.layout else []
-    lines += [f"{v.name}: {_shape(v.shape)} ({_SOURCES[v.source]})" for v in domain.variables]
+    lines += [
+        f"{v.name}: {_named(named[v.name], v.shape) if v.name in named else _shape(v.shape)} ({_SOURCES[v.source]})"
+        for v in domain.variables
+    ]
     lines += [f"where {_plain(relation)}" for relation in domain.relations]
     return (*lines, *(f"not understood: {promise}" for promise in domain.unread))
+
+
+def _named(form: Form, shape: Shape) -> str:
+    match shape:
+        case Collection(Row(cells), length) if form.columns:
+            columns = (f"{name!r}: {_shape(cell)}" for name, cell in zip(form.columns, cells, strict=True))
+            return f"{form.name}{_length(length)}, with {'; '.join(columns)}"
+        case Collection() if "datetime" not in form.name:
+            return f"{form.name} from a {_shape(shape)}"
+    return form.name
 
 
 def _layout(layout: Layout) -> list[str]:
@@ -75,6 +94,15 @@ def _letters(alphabet: str) -> str:
     return f"[{alphabet}]"
 
 
+def _format(format: Format) -> str:
+    from samewise.inputs.formats import KINDS
+
+    if format.name == "key":
+        return "text"
+    details = f" ({', '.join(map(repr, format.details))})" if format.details else ""
+    return f"text that is {'' if format.strict else 'often '}{KINDS[format.name].description}{details}"
+
+
 def _rule(rule: Rule) -> str:
     if rule.kind == "total":
         return f"at most {rule.amount} in total"
@@ -91,9 +119,11 @@ def _shape(shape: Shape) -> str:
         case Real():
             return f"real number{_range(shape)}"
         case Choice(values):
-            return " or ".join(map(repr, values))
+            return " or ".join(dict.fromkeys(map(repr, values)))
         case Text(template=(_, *_)):
             return "text of the form " + "".join(map(_letters, shape.template))
+        case Text() if format := format_of(shape):
+            return _format(format)
         case Text():
             return f"text{_length(shape.length)}" + (f" over {_letters(shape.alphabet)}" if shape.alphabet else "")
         case Collection():
@@ -103,6 +133,13 @@ def _shape(shape: Shape) -> str:
         case Row(items, _, names):
             labels = [f"{name}: " for name in names] or [""] * len(items)
             return "(" + "; ".join(label + _shape(item) for label, item in zip(labels, items, strict=True)) + ")"
+        case Mapping(fields=(_, *_)):
+            fields = (
+                f"{key!r}{' if present' if key in shape.optional else ''}: {_shape(its)}" for key, its in shape.fields
+            )
+            return "{" + "; ".join(fields) + "}"
+        case Mapping(key, Either((leaf, Mapping(inner)))) if inner == key:
+            return f"nested dicts from {_shape(key)} to {_shape(leaf)}"
         case Mapping():
             return f"dict{_length(shape.length)} from {_shape(shape.key)} to {_shape(shape.value)}"
         case Either(options):

@@ -1,15 +1,20 @@
 """Types that are not plain data: the plain shape of each, and how a value of that shape becomes the real thing."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from samewise.core.domain import BOOLEAN, Choice, Collection, Either, Integer, Real, Row, Shape, Text, Unknown
+from samewise.core.domain import BOOLEAN, Choice, Collection, Either, Format, Integer, Real, Row, Shape, Text, Unknown
 from samewise.core.nodes import BINARY_TREE, LINKED_LIST
-from samewise.core.values import Drained, Record
+from samewise.core.values import Drained, Record, Source
+from samewise.inputs.shapes import parts, record_shape
 
-_YEARS = (2000, 2023, 2024, 1999, 2025, 1900, 2100)
+_ANY_LENGTH = Integer(0)
+_LEAP_YEAR = 2024
+_YEARS = tuple(year - _LEAP_YEAR for year in (2024, 2023, 2025, 2000, 1999, 1900, 2100))
+"""Counted from a recent year, which is then what a date shrinks to."""
 _DATE = (Choice(_YEARS), Choice(tuple(range(1, 13))), Choice((1, 2, 15, 28, 29, 30, 31, 7, 10, 13)))
 _TIME = (Choice((0, 1, 9, 11, 12, 13, 17, 23)), Choice((0, 1, 30, 59)), Choice((0, 1, 59)))
 _DATE_FIELDS = ("year", "month", "day", "hour", "minute", "second")
@@ -28,6 +33,12 @@ class Form(NamedTuple):
     """None for a type whose values are plain already."""
     is_nullable: bool = False
     """Its empty value is built as None."""
+    name: str = ""
+    """What it builds, in words, where no annotation says."""
+    columns: tuple[Any, ...] = ()
+    """Of a table."""
+    is_vague: bool = False
+    """Its shape is only a fallback: `DataFrame` does not say with which columns."""
 
     def built(self, value: Any) -> Any:
         if isinstance(value, Built):
@@ -47,7 +58,14 @@ def record_form(name: str, fields: dict[str, Form]) -> Form:
         return built if name == "dict" else Record(name, built)
 
     shapes = tuple(Integer() if form.shape == Unknown() else form.shape for form in fields.values())
+    if name == "dict" and fields and not any(form.build for form in fields.values()):
+        return Form(record_shape(dict(zip(fields, shapes, strict=True))))
     return Form(Row(shapes) if shapes else Choice(((),)), build)
+
+
+def list_form(item: Form, length: Integer = _ANY_LENGTH) -> Form:
+    build = item.build and (lambda items: list(map(item.built, items)))
+    return Form(Collection(item.shape, length), build, name=item.name and f"a list, each {item.name}")
 
 
 def _moment(name: str, shapes: tuple[Shape, ...]) -> Form:
@@ -55,10 +73,11 @@ def _moment(name: str, shapes: tuple[Shape, ...]) -> Form:
         import calendar
 
         fields = dict(zip(_DATE_FIELDS, values, strict=False))
+        fields["year"] += _LEAP_YEAR
         fields["day"] = min(fields["day"], calendar.monthrange(fields["year"], fields["month"])[1])
-        return Record(name, fields)
+        return Record(name, {field: value for field, value in fields.items() if value})
 
-    return Form(Row(shapes), build)
+    return Form(Row(shapes), build, name=f"a {name.partition('.')[2]}")
 
 
 def _nodes(name: str, item: Shape) -> Form:
@@ -68,26 +87,72 @@ def _nodes(name: str, item: Shape) -> Form:
     return Form(Collection(item), build, is_nullable=True)
 
 
+def array_form(shape: Shape) -> Form:
+    """A numpy array, from lists of this shape."""
+    leaves = [part for part in parts(shape) if not isinstance(part, Collection | Either | Row)]
+    kind = "float64" if any(isinstance(each, Real) for each in leaves) else "bool" if BOOLEAN in leaves else "int64"
+    has_gaps = Choice((None,)) in leaves  # numpy makes NaN of them.
+    dtype = "float64" if has_gaps else kind
+    return Form(shape, lambda values: Record("numpy.array", {"object": values, "dtype": dtype}), name="an array")
+
+
+def series_form(shape: Collection) -> Form:
+    def build(values: Sequence[Any]) -> Record:
+        return Record("pandas.Series", {"data": values} if values else {"data": [], "dtype": "float64"})
+
+    return Form(shape, build, name="a Series")
+
+
+def table_form(name: str, columns: dict[Any, Form], rows: Integer) -> Form:
+    """A data frame, or if the name is `dict`, a dictionary of columns. Its plain shape is a list of rows."""
+
+    def build(values: Sequence[Sequence[Any]]) -> Any:
+        data = {key: [_cell(form, row[at]) for row in values] for at, (key, form) in enumerate(columns.items())}
+        return data if name == "dict" else Record(name, {"data": data})
+
+    label = "a dict of lists" if name == "dict" else "a DataFrame"
+    return Form(
+        Collection(Row(tuple(form.shape for form in columns.values())), rows), build, name=label, columns=tuple(columns)
+    )
+
+
+def _cell(form: Form, value: Any) -> Any:
+    """A gap among numbers is NaN, since a column of None alone would not be numeric."""
+    is_gap = value is None and any(isinstance(part, Real | Integer) for part in parts(form.shape))
+    return math.nan if is_gap else form.built(value)
+
+
 def _array(parameters: Sequence[Form]) -> Form:
-    item = parameters[-1].shape if parameters and parameters[-1].shape != Unknown() else Real()
-    kind = {Integer(): "int64", BOOLEAN: "bool"}.get(item, "float64")
-    shape = Either((Collection(item), Collection(Collection(item, Integer(1)), Integer(1), rectangular=True)))
-    return Form(shape, lambda values: Record("numpy.array", {"object": values, "dtype": kind}))
+    item = parameters[-1].shape if parameters and parameters[-1].shape in (Integer(), BOOLEAN) else Real()
+    grid = Collection(Collection(item, Integer(1)), Integer(1), rectangular=True)
+    return array_form(Either((Collection(item), grid)))._replace(is_vague=item == Real())
 
 
-def _frame(parameters: Sequence[Form]) -> Form:
-    """Its parameters, which `inputs.fields` writes, are a dictionary with a key for each column."""
-    row = parameters[0] if parameters else record_form("dict", dict.fromkeys("ab", _WHOLE))
+def _aware(zones: Sequence[str | int | None]) -> Form:
+    """A datetime in one of these zones, each an IANA name, an offset in minutes, or None for no zone."""
 
-    def build(rows: Sequence[Any]) -> Record:
-        built = [row.built(values) for values in rows]
-        return Record("pandas.DataFrame", {"data": {name: [each[name] for each in built] for name in built[0]}})
+    def build(values: Sequence[Any]) -> Record:
+        naive, zone = MOMENT.built(values[:-1]), values[-1]
+        if isinstance(zone, str):
+            return Record(naive.name, naive.fields | {"tzinfo": Record("zoneinfo.ZoneInfo", {"key": zone})})
+        offset = Record("datetime.timezone", {"offset": Record("datetime.timedelta", {"minutes": zone})})
+        return naive if zone is None else Record(naive.name, naive.fields | {"tzinfo": offset})
 
-    return Form(Collection(row.shape, Integer(1)), build)
+    return Form(
+        Row((*_DATE, *_TIME, Choice(tuple(zones)))),
+        build,
+        name="a datetime with a zone, or none" if None in zones else "a datetime with a zone",
+    )
 
 
-def _series(_: Sequence[Form]) -> Form:
-    return Form(Collection(Real()), lambda values: Record("pandas.Series", {"data": values, "dtype": "float64"}))
+def timestamp_form(shape: Shape) -> Form:
+    """A cell of a frame's column of dates, from text of this shape."""
+    return Form(shape, lambda text: Source(f"pandas.Timestamp({text!r})"))
+
+
+def _text(format: str, name: str | None = None) -> Form:
+    """Text of a format, or the object that the class of this name makes of it."""
+    return Form(Text(format=Format(format)), (lambda text: Source(f"{name}({text!r})")) if name else None)
 
 
 def _iterator(parameters: Sequence[Form]) -> Form:
@@ -100,6 +165,11 @@ def _fixed(form: Form) -> Callable[[Sequence[Form]], Form]:
 
 
 _WHOLE = Form(Integer())
+_ANY_FRAME = table_form("pandas.DataFrame", dict.fromkeys("ab", _WHOLE), Integer(1))._replace(is_vague=True)
+_ZONES = (0, 330, -300, "America/New_York", "Europe/London")
+MOMENT = _moment("datetime.datetime", _DATE + _TIME)
+AWARE_MOMENT = _aware(_ZONES)
+ANY_MOMENT = _aware((None, None, None, *_ZONES))
 
 # By the type's name in lower case. Each takes the type's parameters.
 LIBRARY_FORMS: dict[str, Callable[[Sequence[Form]], Form]] = {
@@ -109,7 +179,9 @@ LIBRARY_FORMS: dict[str, Callable[[Sequence[Form]], Form]] = {
     "decimal": _fixed(Form(Real(), lambda number: Decimal(repr(number)))),
     "fraction": _fixed(record_form("fractions.Fraction", {"numerator": _WHOLE, "denominator": Form(Integer(1))})),
     "date": _fixed(_moment("datetime.date", _DATE)),
-    "datetime": _fixed(_moment("datetime.datetime", _DATE + _TIME)),
+    "datetime": _fixed(MOMENT),
+    "naivedatetime": _fixed(MOMENT),
+    "awaredatetime": _fixed(AWARE_MOMENT),
     "time": _fixed(record_form("datetime.time", dict(zip(_DATE_FIELDS[3:], map(Form, _TIME), strict=True)))),
     "timedelta": _fixed(record_form("datetime.timedelta", dict.fromkeys(("days", "hours", "seconds"), _WHOLE))),
     "listnode": _fixed(_nodes(LINKED_LIST, Integer())),
@@ -117,8 +189,15 @@ LIBRARY_FORMS: dict[str, Callable[[Sequence[Form]], Form]] = {
     "iterator": _iterator,
     "generator": _iterator,
     "ndarray": _array,
-    "dataframe": _frame,
-    "series": _series,
+    "dataframe": _fixed(_ANY_FRAME),
+    "series": _fixed(series_form(Collection(Real()))),
+    "axes": _fixed(Form(Choice((0,)), lambda _: Source("matplotlib.pyplot.subplots()[1]"), name="new Axes")),
+    "emailstr": _fixed(_text("email")),
+    **dict.fromkeys(("httpurl", "anyurl", "anyhttpurl"), _fixed(_text("url"))),
+    "uuid": _fixed(_text("uuid", "uuid.UUID")),
+    "zoneinfo": _fixed(_text("zone", "zoneinfo.ZoneInfo")),
+    "ipv4address": _fixed(_text("ip", "ipaddress.IPv4Address")),
+    **dict.fromkeys(("purepath", "pureposixpath"), _fixed(_text("path", "pathlib.PurePosixPath"))),
     **dict.fromkeys(("int64", "int32", "int_", "integer"), _fixed(_WHOLE)),
     **dict.fromkeys(("float64", "float32", "floating"), _fixed(Form(Real()))),
     "bool_": _fixed(Form(BOOLEAN)),

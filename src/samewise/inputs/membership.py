@@ -20,7 +20,7 @@ from samewise.core.program import Args
 from samewise.inputs.cases import is_opaque, unpack
 from samewise.inputs.expressions import UNDEFINED, Scope, evaluator, holds, names_in
 from samewise.inputs.rules import all_distinct, is_ordered, keeps
-from samewise.inputs.shapes import CONTAINERS, limits, real_limits
+from samewise.inputs.shapes import CONTAINERS, format_of, limits, real_limits
 
 
 def contains(domain: Domain, args: Args) -> bool:
@@ -79,6 +79,8 @@ def fits(shape: Shape, value: Any, scope: Scope, depth: int = 0) -> bool:
             return value in values
         case Either(options):
             return any(fits(option, value, scope, depth) for option in options)
+        case Mapping(fields=(_, *_)):
+            return isinstance(value, dict) and _fits_record(shape, value, scope)
         case Mapping():
             return (
                 isinstance(value, dict)
@@ -91,7 +93,17 @@ def fits(shape: Shape, value: Any, scope: Scope, depth: int = 0) -> bool:
 def _fits_letters(shape: Text, value: str) -> bool:
     if shape.template:
         return len(value) == len(shape.template) and all(map(str.__contains__, shape.template, value))
+    if (format := format_of(shape)) and format.strict:
+        from samewise.inputs.formats import is_well_formed
+
+        return is_well_formed(format, value)
     return shape.alphabet is None or not value.strip(shape.alphabet)
+
+
+def _fits_record(shape: Mapping, value: dict[Any, Any], scope: Scope) -> bool:
+    fields = dict(shape.fields)
+    has_its_keys = fields.keys() - shape.optional <= value.keys() <= fields.keys()
+    return has_its_keys and all(fits(fields[key], item, scope) for key, item in value.items())
 
 
 def _fits_row(shape: Row, value: Any, scope: Scope, depth: int) -> bool:

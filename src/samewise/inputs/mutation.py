@@ -16,6 +16,7 @@ from samewise.inputs.expressions import UNDEFINED, Scope
 from samewise.inputs.fitting import changed
 from samewise.inputs.membership import fits, within_totals
 from samewise.inputs.pool import Pool
+from samewise.inputs.shapes import format_of
 
 _ATTEMPTS = 12
 _FRESH_SIZE = 6
@@ -84,6 +85,8 @@ class _Mutator:
             return self._number(value)
         if isinstance(value, str):
             return self._text(shape if isinstance(shape, Text) else Text(), value)
+        if isinstance(value, dict) and isinstance(shape, Mapping) and shape.fields:
+            return self._record(shape, value)
         if isinstance(value, dict):
             pair = Row((shape.key, shape.value)) if isinstance(shape, Mapping) else Row((Unknown(), Unknown()))
             return dict(self._items(Collection(pair), list(value.items())))
@@ -95,6 +98,12 @@ class _Mutator:
 
     def _fresh(self, shape: Shape) -> Any:
         return make_one(shape, Swarm(self.rng, _FRESH_SIZE, self.pool), self.scope)
+
+    def _record(self, shape: Mapping, record: dict[str, Any]) -> dict[str, Any]:
+        key, field = self.rng.choice(shape.fields)
+        if key in record and key in shape.optional and self.rng.random() < 0.3:
+            return {other: item for other, item in record.items() if other != key}
+        return record | {key: self.near(field, record[key]) if key in record else self._fresh(field)}
 
     def _number(self, value: Any) -> Any:
         rng, chance = self.rng, self.rng.random()
@@ -132,6 +141,10 @@ class _Mutator:
         rng, chance = self.rng, self.rng.random()
         if not text:
             return str(self._fresh(shape))
+        if (format := format_of(shape)) and (format.strict or rng.random() < 0.6):
+            from samewise.inputs import formats
+
+            return formats.varied(format, text, rng) if format.strict or chance < 0.7 else formats.near_miss(text, rng)
         position = rng.randrange(len(text))
         if shape.template:
             return text[:position] + rng.choice(shape.template[position]) + text[position + 1 :]

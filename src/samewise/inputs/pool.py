@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
 from samewise.core.program import Example
-from samewise.inputs.patterns import matching_strings
+from samewise.inputs.patterns import matching_strings, near_misses
 
 T = TypeVar("T")
 
@@ -33,6 +33,8 @@ class Pool:
     """The examples' strings alone, which show what real input looks like."""
     disputed: tuple[str, ...] = ()
     """The strings that some programs have and others lack."""
+    matches: tuple[str, ...] = ()
+    """Strings that match the programs' regular expressions, and then some that just miss."""
 
     @classmethod
     def gather(cls, prompt: str, sources: Iterable[str], examples: Sequence[Example]) -> Self:
@@ -41,7 +43,8 @@ class Pool:
         holders = Counter(value for source in sources for value in dict.fromkeys(_literals(_IN_CODE, source)))
         # A constant that some programs lack is where they are likeliest to differ, so it goes first.
         disputed = [value for value, count in holders.items() if count < len(sources)]
-        written = [*disputed[: _MOST // 4], *matching_strings(sources), *holders]
+        matches = matching_strings(sources)
+        written = [*disputed[: _MOST // 4], *matches, *holders]
         values = [*written, *_literals(_IN_PROSE, prompt), *shown]
         texts = _first(v for v in shown if isinstance(v, str) and "\n" not in v and len(v) <= _LONGEST_TEXT)
         strings = _first([*texts, *(v for v in values if isinstance(v, str) and len(v) <= _LONGEST_TEXT)])
@@ -54,6 +57,7 @@ class Pool:
             characters="".join(dict.fromkeys("".join(strings))),
             texts=texts,
             disputed=_first(value for value in disputed if value in strings),
+            matches=_first([*matches, *near_misses(matches)]),
         )
 
 

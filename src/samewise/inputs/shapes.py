@@ -2,11 +2,25 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, TypeVar
 
-from samewise.core.domain import Collection, Domain, Either, Integer, Mapping, Real, Row, Shape, Text, Variable
+from samewise.core.domain import (
+    Choice,
+    Collection,
+    Domain,
+    Either,
+    Format,
+    Integer,
+    Mapping,
+    Real,
+    Row,
+    Shape,
+    Text,
+    Variable,
+)
 from samewise.inputs.expressions import Scope, evaluator, names_in
 
 T = TypeVar("T")
@@ -80,6 +94,38 @@ def exact_length(shape: Shape) -> int | float | str | None:
     if isinstance(shape, (Text, Collection)) and shape.length.low == shape.length.high:
         return shape.length.low
     return None
+
+
+def format_of(shape: Shape) -> Format | None:
+    """A text's format, unless the statement has since said what its characters are, or bounded its length."""
+    if not isinstance(shape, Text) or shape.alphabet or shape.template or shape.length.high is not None:
+        return None
+    return shape.format
+
+
+def record_shape(fields: dict[str, Shape], optional: Iterable[str] = ()) -> Mapping:
+    """A dictionary with these keys."""
+    values = tuple(dict.fromkeys(fields.values()))
+    value = values[0] if len(values) == 1 else Either(values)
+    missable = tuple(key for key in optional if key in fields)
+    length = Integer(len(fields) - len(missable), len(fields))
+    return Mapping(Choice(tuple(fields)), value, length, tuple(fields.items()), missable)
+
+
+def rewritten(shape: Shape, rewrite: Callable[[Shape], Shape]) -> Shape:
+    """The shape with a change made to each of its parts, lengths aside, from the innermost out."""
+    match shape:
+        case Collection():
+            shape = replace(shape, item=rewritten(shape.item, rewrite))
+        case Mapping(fields=(_, *_)):
+            shape = record_shape({key: rewritten(value, rewrite) for key, value in shape.fields}, shape.optional)
+        case Mapping():
+            shape = replace(shape, key=rewritten(shape.key, rewrite), value=rewritten(shape.value, rewrite))
+        case Row():
+            shape = replace(shape, items=tuple(rewritten(item, rewrite) for item in shape.items))
+        case Either(options):
+            shape = Either(tuple(rewritten(option, rewrite) for option in options))
+    return rewrite(shape)
 
 
 @per_domain

@@ -1,16 +1,17 @@
 """Steps towards a simpler input, for shrinking one on which programs differ."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from samewise.core.domain import Domain
+from samewise.core.domain import Domain, Format
 from samewise.core.program import Args
 from samewise.inputs.cases import is_opaque, pack, unpack
 from samewise.inputs.expressions import Scope
 from samewise.inputs.fitting import changed
 from samewise.inputs.membership import within_totals
 from samewise.inputs.rules import identity
+from samewise.inputs.shapes import format_of, parts, per_domain
 
 Edit = Callable[[Any], Any]
 
@@ -61,17 +62,31 @@ def _candidates(domain: Domain, cases: list[Scope]) -> Iterator[list[Scope]]:
         yield from ([case] for case in cases)
         yield from (rest for cut in _cuts(len(cases)) if (rest := cut(cases)))
     for position, case in enumerate(cases):
-        for name, value, edit in _steps(case):
+        for name, value, edit in _steps(case, _formats(domain)):
             if (result := changed(domain, case, name, value, edit)) is not None:
                 yield [*cases[:position], result, *cases[position + 1 :]]
 
 
-def _steps(case: Scope) -> Iterator[tuple[str, Any, Edit | None]]:
+@per_domain
+def _formats(domain: Domain) -> dict[str, list[Format]]:
+    return {each.name: list(filter(None, map(format_of, parts(each.shape)))) for each in domain.variables}
+
+
+def _format_kept(value: Any, formats: Sequence[Format]) -> Format | None:
+    """The format, if any, in which this value is well-formed text. It shrinks within that, and so stays natural."""
+    if not formats or not isinstance(value, str):
+        return None
+    from samewise.inputs.formats import is_well_formed
+
+    return next((format for format in formats if is_well_formed(format, value)), None)
+
+
+def _steps(case: Scope, formats: dict[str, list[Format]]) -> Iterator[tuple[str, Any, Edit | None]]:
     for name, value in case.items():
-        if isinstance(value, (list, tuple, str)):
+        if isinstance(value, (list, tuple, str)) and not _format_kept(value, formats.get(name, ())):
             yield from ((name, cut(value), cut) for cut in _cuts(len(value)))
     for name, value in case.items():
-        yield from ((name, smaller, None) for smaller in _smaller(value, is_cut=True))
+        yield from ((name, smaller, None) for smaller in _smaller(value, formats.get(name, ()), is_cut=True))
 
 
 def _cuts(length: int) -> Iterator[Edit]:
@@ -83,7 +98,12 @@ def _cuts(length: int) -> Iterator[Edit]:
         width = width // 2 if width < 4 else (width + 1) // 2
 
 
-def _smaller(value: Any, is_cut: bool = False) -> Iterator[Any]:
+def _smaller(value: Any, formats: Sequence[Format], is_cut: bool = False) -> Iterator[Any]:
+    if format := _format_kept(value, formats):
+        from samewise.inputs.formats import simpler_texts
+
+        yield from simpler_texts(format, value)
+        return
     if isinstance(value, (list, tuple, str)) and not is_cut:
         yield from (cut(value) for cut in _cuts(len(value)))
     if isinstance(value, bool):
@@ -97,11 +117,12 @@ def _smaller(value: Any, is_cut: bool = False) -> Iterator[Any]:
             plain = "a" if letter.islower() else "A" if letter.isupper() else "0" if letter.isdigit() else letter
             yield from (value.replace(letter, plain), value.replace(letter, chr(ord(plain) + (plain != letter))))
     elif isinstance(value, dict):
-        yield from (dict(pairs) for pairs in _smaller(list(value.items())) if all(len(pair) == 2 for pair in pairs))
+        smaller = _smaller(list(value.items()), formats)
+        yield from (dict(pairs) for pairs in smaller if all(len(pair) == 2 for pair in pairs))
     elif isinstance(value, (set, frozenset)):
-        yield from map(type(value), _smaller(sorted(value, key=repr)))
+        yield from map(type(value), _smaller(sorted(value, key=repr), formats))
     elif isinstance(value, (list, tuple)):
-        yield from map(type(value), _smaller_items(list(value)))
+        yield from map(type(value), _smaller_items(list(value), formats))
 
 
 def _smaller_integers(value: int) -> Iterator[int]:
@@ -112,8 +133,9 @@ def _smaller_integers(value: int) -> Iterator[int]:
         step //= 2
 
 
-def _smaller_items(items: list[Any]) -> Iterator[list[Any]]:
-    if len(items) > 1 and all(isinstance(item, (list, str)) and len(item) == len(items[0]) for item in items):
+def _smaller_items(items: list[Any], formats: Sequence[Format]) -> Iterator[list[Any]]:
+    rows = list if formats else (list, str)
+    if len(items) > 1 and all(isinstance(item, rows) and len(item) == len(items[0]) for item in items):
         yield from (list(map(cut, items)) for cut in _cuts(len(items[0])))
     if len(items) > 1 and all(type(item) is int for item in items):
         yield sorted(items)
@@ -121,4 +143,4 @@ def _smaller_items(items: list[Any]) -> Iterator[list[Any]]:
         ranks = {item: rank for rank, item in enumerate(sorted(set(items)))}
         yield from ([ranks[item] + first for item in items] for first in (0, 1))
     for position, item in enumerate(items):
-        yield from ([*items[:position], smaller, *items[position + 1 :]] for smaller in _smaller(item))
+        yield from ([*items[:position], smaller, *items[position + 1 :]] for smaller in _smaller(item, formats))

@@ -27,7 +27,7 @@ from samewise.inputs.drawing.arranging import arranged, room_for
 from samewise.inputs.drawing.style import DeadEndError, Style
 from samewise.inputs.expressions import Scope, holds, names_in
 from samewise.inputs.rules import identity
-from samewise.inputs.shapes import CONTAINERS, limits, names_used, real_limits
+from samewise.inputs.shapes import CONTAINERS, format_of, limits, names_used, real_limits
 
 Columns = dict[str, Sequence[Any]]
 """The names whose value differs from one item to the next."""
@@ -77,6 +77,8 @@ def _maker(shape: Shape, place: _Place) -> Maker:
             return _texts(shape, place.depth)
         case Collection():
             return _collections(shape, place)
+        case Mapping(fields=(_, *_)):
+            return _records(shape, place)
         case Mapping():
             pairs = _maker(Collection(Row((shape.key, shape.value)), shape.length), place)
             return lambda *request: [{identity(k): v for k, v in items} for items in pairs(*request)]
@@ -197,7 +199,30 @@ def _texts(shape: Text, depth: int) -> Maker:
         low, high = (length, length) if shape.length.where else limits(shape.length, scope)
         return style.text(shape.alphabet, length, max(low, 0), high)
 
-    return lambda style, scope, _columns, count: [one(style, scope) for _ in range(count)]
+    if not (format := format_of(shape)):
+        return lambda style, scope, _columns, count: [one(style, scope) for _ in range(count)]
+
+    from samewise.inputs.drawing.formatted import formatted_text
+
+    def one_formatted(style: Style, scope: Scope) -> str:
+        text = formatted_text(format, style, scope)
+        return one(style, scope) if text is None else text
+
+    return lambda style, scope, _columns, count: [one_formatted(style, scope) for _ in range(count)]
+
+
+def _records(shape: Mapping, place: _Place) -> Maker:
+    keys = [key for key, _ in shape.fields]
+    make_rows = _rows(Row(tuple(value for _, value in shape.fields)), place)
+
+    def make(style: Style, scope: Scope, columns: Columns, count: int) -> list[Any]:
+        records = [dict(zip(keys, row, strict=True)) for row in make_rows(style, scope, columns, count)]
+        for key in shape.optional:
+            for record in compress(records, style.picks((False, True, False, False), count)):
+                del record[key]
+        return records
+
+    return make
 
 
 def _alternatives(makers: list[Maker]) -> Maker:

@@ -51,13 +51,23 @@ def similar_character(rng: Random, character: str) -> str:
 def free_text(rng: Random, pool: Pool, length: int, low: int, high: Any) -> str:
     """Text of about `length` characters, and between `low` and `high`."""
     chance = rng.random()
-    if chance < 0.1 and pool.strings:
+    if pool.matches and rng.random() < 0.3:
+        text = _around_matches(rng, pool)
+    elif chance < 0.1 and pool.strings:
         text = rng.choice(pool.strings)
     else:
         text = _like_examples(rng, pool, length) if pool.texts and chance < 0.8 else _invented(rng, pool, length)
     if len(text) < low:
         text += from_letters(rng, text or "ab", low - len(text))
     return text if len(text) <= high else text[:high]
+
+
+def _around_matches(rng: Random, pool: Pool) -> str:
+    """One alone, for a program that validates, or a few among other words, for one that searches."""
+    if rng.random() < 0.5:
+        return rng.choice(pool.matches)
+    pieces = [*rng.choices(pool.matches[:12], k=rng.randint(1, 3)), *rng.choices(_WORDS, k=rng.randrange(3))]
+    return rng.choice((" ", " ", " ", "", "\n", ", ")).join(rng.sample(pieces, len(pieces)))
 
 
 def _like_examples(rng: Random, pool: Pool, length: int) -> str:

@@ -14,6 +14,7 @@ from samewise.core.domain import (
     Real,
     Row,
     Shape,
+    Text,
 )
 from samewise.inputs.drawing.arranging import GRAPH_RULES
 from samewise.inputs.drawing.building import Columns, Maker, variable_maker
@@ -77,6 +78,8 @@ def _pinned(make: Maker, pins: list[tuple[Evaluator, Evaluator]]) -> Maker:
 def _is_exact(shape: Shape) -> bool:
     if isinstance(shape, Real):
         return shape.places is None
+    if isinstance(shape, Text):
+        return not shape.format
     if isinstance(shape, Either):  # The bounds of an option that was not taken may have no value.
         return not names_used(shape)
     if isinstance(shape, Collection):

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from samewise.core.domain import (
     BOOLEAN,
     Choice,
     Collection,
-    Domain,
     Either,
     Integer,
     Mapping,
@@ -21,17 +21,32 @@ from samewise.core.domain import (
     Shape,
     Text,
     Unknown,
-    Variable,
 )
-from samewise.core.program import Args, Interface
+from samewise.core.program import Args, Parameter
+from samewise.inputs.annotations import read_annotation
 from samewise.inputs.declared import filled, is_known, shape_of
-from samewise.inputs.guessing.usage import usage_clues
-from samewise.inputs.guessing.wording import wording_clues
+from samewise.inputs.forms import Form, list_form
+from samewise.inputs.guessing.clues import Clues
+from samewise.inputs.guessing.documentation import Entry
+from samewise.inputs.guessing.type_phrases import annotation_of
+from samewise.inputs.guessing.usage import KEY, usage_odds
+from samewise.inputs.guessing.wording import wording_odds
+
+if TYPE_CHECKING:
+    from samewise.inputs.guessing.library_types import Option
 
 _INT, _TEXT = Integer(), Text()
 _NUMBER = Either((_INT, Real()))
 _MIXED = Either((_INT, _INT, Real(), _TEXT, BOOLEAN, Choice((None,)), Collection(_INT, Integer(0, 3))))
-_SAMPLES_READ = 6
+_CERTAIN, _STATED, _DOCUMENTED = 20, 6.0, 2.0
+_TRAITS_OF_TYPE = {
+    "DataFrame": ("frame",),
+    "ndarray": ("array",),
+    "Series": ("series",),
+    "datetime": ("moment",),
+    "list[datetime]": ("item:moment",),
+    "Axes": ("axes",),
+}
 
 # Each with the log-odds of it before any clue.
 _ITEMS: tuple[tuple[Shape, float], ...] = (
@@ -95,37 +110,108 @@ def traits(shape: Shape) -> frozenset[str]:
     return frozenset(own | {f"item:{trait}" for part in inner for trait in traits(part)})
 
 
-def guesses(
-    domain: Domain, interface: Interface, prompt: str, sources: Sequence[str], calls: Sequence[Args]
-) -> Iterator[tuple[Domain, float]]:
-    """The domain with its unknown types filled in, likeliest first, each with its log-odds."""
-    used = usage_clues(interface, sources[:_SAMPLES_READ])
-    ranked = []
-    for position, variable in enumerate(domain.variables):
-        clues = wording_clues(interface, position, prompt, sources[:_SAMPLES_READ])
-        clues.update(used[variable.name])
-        ranked.append(_ranked(variable, clues, [args[position] for args in calls if position < len(args)]))
-    for choice, odds in islice(_best_first(ranked), 200):
-        variables = [replace(old, shape=new) for old, new in zip(domain.variables, choice, strict=True)]
-        yield replace(domain, variables=tuple(variables)), odds
+def guesses(clues: Clues, known: Sequence[Form], demos: Sequence[Args]) -> Iterator[tuple[list[Form], float]]:
+    """The forms with what they leave unknown filled in, likeliest first, each way with its log-odds."""
+    ranked = [
+        _ranked(clues, parameter, form, [args[position] for args in demos if position < len(args)])
+        for position, (parameter, form) in enumerate(zip(clues.interface.parameters, known, strict=True))
+    ]
+    return islice(_best_first(ranked), 200)
 
 
-def _ranked(variable: Variable, clues: Counter[str], shown: list[object]) -> list[tuple[Shape, float]]:
+def _ranked(clues: Clues, parameter: Parameter, known: Form, shown: list[object]) -> list[tuple[Form, float]]:
     """`shown` are the values with which the replies try their own function."""
-    if is_known(variable.shape):
-        return [(variable.shape, 0.0)]
-    candidates = _any_candidates() if variable.shape == Unknown() else _candidates(variable.shape)
+    if known.build and not known.is_vague:
+        return [(known._replace(shape=_with_integers(known.shape)), 0.0)]
+    if is_known(known.shape) and not known.is_vague:
+        return [(known, 0.0)]
+    stated = clues.stated(parameter.name)
+    entries = clues.entries(parameter.name)
+    odds = wording_odds(parameter, clues.prompt, [stated] if stated else entries)
+    odds.update(usage_odds(clues.findings, parameter.name))
+    documented = _documented(stated, entries)
+    for annotation, weight in documented.items():
+        odds.update(dict.fromkeys(_TRAITS_OF_TYPE.get(annotation, ()), weight))
+    if known.is_vague:
+        odds["frame" if known.columns else "array"] += _CERTAIN
+    options = [
+        (option.form, option.odds + sum([odds.get(trait, 0) for trait in option.traits]))
+        for option in _library_options(clues, parameter, known, odds)
+    ]
+    if known.is_vague:  # Any caller may pass an array of either rank.
+        options += [(known, max(each for _, each in options) + 1)] if clues.exact and not known.columns else []
+    else:
+        options += [(Form(shape), its) for shape, its in _plain(known.shape, odds, documented, shown).items()]
+        options += _records(clues, parameter, known.shape, max(each for _, each in options))
+    return sorted(options, key=lambda pair: -pair[1])
+
+
+def _documented(stated: Entry | None, entries: Sequence[Entry]) -> dict[str, float]:
+    """Annotations, with log-odds. A statement's word weighs more than that of the programs' own docstrings."""
+    if stated and (annotation := annotation_of(stated)):
+        return {annotation: _STATED}
+    votes = Counter(annotation for entry in entries if entry.type and (annotation := annotation_of(entry)))
+    return {annotation: _DOCUMENTED * count / len(entries) for annotation, count in votes.items()}
+
+
+def _library_options(clues: Clues, parameter: Parameter, known: Form, odds: Counter[str]) -> list["Option"]:
+    hinted = {trait for trait, its in odds.items() if its > 0}
+    if not (known.is_vague or clues.uses_data_libraries or hinted & {"moment", "item:moment", "frame", "array"}):
+        return []
+    from samewise.inputs.guessing.library_types import library_options
+
+    options = library_options(clues, parameter, hinted)
+    if known.is_vague:
+        return [each for each in options if ("frame" if known.columns else "array") in each.traits]
+    return [each for each in options if _may_be(known.shape, each)]
+
+
+def _may_be(partial: Shape, option: "Option") -> bool:
+    """What is annotated as a `dict` or a `list` is no frame and no array."""
+    if partial == Unknown():
+        return True
+    wanted = "dict" if isinstance(partial, Mapping) else "list"
+    return wanted in option.traits and {"frame", "array"}.isdisjoint(option.traits)
+
+
+def _plain(
+    partial: Shape, clues: Counter[str], documented: dict[str, float], shown: list[object]
+) -> dict[Shape, float]:
+    candidates = _any_candidates() if partial == Unknown() else _candidates(partial)
     odds = {shape: prior + sum([clues.get(trait, 0) for trait in its]) for shape, (prior, its) in candidates.items()}
     if not odds:
-        return [(_with_integers(variable.shape), 0.0)]
+        return {_with_integers(partial): 0.0}
+    for annotation, weight in documented.items():
+        form = read_annotation(annotation)
+        if not form.build and form.shape != Unknown():
+            for shape, (prior, its) in _candidates(filled(partial, form.shape)).items():
+                odds[shape] = odds.get(shape, prior + sum([clues.get(trait, 0) for trait in its])) + weight
     best = max(odds.values())
     votes = Counter(repr(shape_of([value])) for value in shown)
     for value in shown:
-        if is_known(whole := filled(variable.shape, shape_of([value]))):
+        if is_known(whole := filled(partial, shape_of([value]))):
             share = votes.pop(repr(shape_of([value])), 0) / len(shown)
             if share and not isinstance(whole, Choice):
                 odds[whole] = max(odds.get(whole, -math.inf), best - 1.5) + 3 * share
-    return sorted(odds.items(), key=lambda pair: -pair[1])
+    return odds
+
+
+def _records(clues: Clues, parameter: Parameter, partial: Shape, best: float) -> Iterator[tuple[Form, float]]:
+    """A dictionary, or a list or map of them, with the keys that the programs look up in it."""
+    for depth in (0, 1):
+        if keys := clues.uses(parameter.name, depth, KEY):
+            from samewise.inputs.guessing.library_types import record_with
+
+            record = record_with(clues, parameter, depth, keys)
+            forms = [record] if not depth else [list_form(record)]
+            if depth and not record.build:
+                forms.append(Form(Mapping(_TEXT, record.shape)))
+            is_keyed = bool(clues.uses(parameter.name, 0, "dict"))
+            for form in forms:
+                is_map = not depth or isinstance(form.shape, Mapping)
+                if partial == Unknown() or isinstance(partial, Mapping) == is_map:
+                    is_table = clues.uses_data_libraries and not depth and partial == Unknown()
+                    yield form, best + (-1 if is_table or (depth and is_map != is_keyed) else 1)
 
 
 def _candidates(partial: Shape) -> dict[Shape, tuple[float, list[str]]]:
@@ -148,7 +234,7 @@ def _with_integers(shape: Shape) -> Shape:
             return _INT
         case Collection():
             return replace(shape, item=_with_integers(shape.item))
-        case Mapping():
+        case Mapping(fields=()):
             return replace(shape, key=filled(shape.key, _TEXT), value=_with_integers(shape.value))
         case Row():
             return replace(shape, items=tuple(map(_with_integers, shape.items)))
@@ -157,8 +243,8 @@ def _with_integers(shape: Shape) -> Shape:
     return shape
 
 
-def _best_first(ranked: list[list[tuple[Shape, float]]]) -> Iterator[tuple[list[Shape], float]]:
-    """Combinations of one shape from each list, by falling total."""
+def _best_first(ranked: list[list[tuple[Form, float]]]) -> Iterator[tuple[list[Form], float]]:
+    """Combinations of one form from each list, by falling total."""
 
     def total(places: tuple[int, ...]) -> float:
         return sum(options[place][1] - options[0][1] for options, place in zip(ranked, places, strict=True))
@@ -167,11 +253,13 @@ def _best_first(ranked: list[list[tuple[Shape, float]]]) -> Iterator[tuple[list[
     frontier, seen = [(0.0, start)], {start}
     while frontier:
         loss, places = heapq.heappop(frontier)
-        shapes = [options[place][0] for options, place in zip(ranked, places, strict=True)]
-        yield shapes, -loss
+        forms = [options[place][0] for options, place in zip(ranked, places, strict=True)]
+        yield forms, -loss
         steps = [(*places[:at], place + 1, *places[at + 1 :]) for at, place in enumerate(places)]
         # Parameters that are ranked alike usually are alike, so they also step together.
-        twins = [tuple(p + (other[p][0] == shape) for other, p in zip(ranked, places, strict=True)) for shape in shapes]
+        twins = [
+            tuple(p + (other[p][0].shape == it.shape) for other, p in zip(ranked, places, strict=True)) for it in forms
+        ]
         for step in (*twins, *steps):
             if step not in seen and all(place < len(options) for options, place in zip(ranked, step, strict=True)):
                 seen.add(step)

@@ -3,15 +3,15 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from samewise.core.limits import parse_python
-from samewise.core.program import Interface
+from samewise.inputs.guessing.library_calls import library_implications
+
+KEY, OPTIONAL_KEY, EQUALS = "key:", "optional key:", "equals:"
+"""The openings of findings that hold a constant: a key that is looked up, one that may be missing, a text compared."""
 
 _STRENGTH = 3.0
 _LONGEST_CHAIN = 10
-_LONGEST_SOURCE = 20_000
-"""A longer program gives no clues, since reading it would cost more than the trial runs that they spare."""
-_KEY = "key:"
 _METHODS = {
     **dict.fromkeys((name for name in dir(str) if not hasattr(list, name)), "text"),
     **dict.fromkeys(("append", "extend", "insert", "sort", "reverse"), "list"),
@@ -34,35 +34,37 @@ _WHOLE_NUMBER_OPERATORS = (ast.FloorDiv, ast.LShift, ast.RShift, ast.BitXor, ast
 
 Place = tuple[str, int]
 """A parameter, and how many levels inside it."""
+Finding = tuple[Place, str]
+Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def usage_clues(interface: Interface, sources: Sequence[str]) -> dict[str, Counter[str]]:
-    """For each parameter, log-odds for traits, in proportion to the share of programs that imply them."""
-    clues: dict[str, Counter[str]] = {parameter.name: Counter() for parameter in interface.parameters}
-    for found in _findings(interface, sources):
+def usage_odds(findings: Sequence[Sequence[Finding]], parameter: str) -> Counter[str]:
+    """Log-odds for a parameter's traits, in proportion to the share of programs that imply them."""
+    odds: Counter[str] = Counter()
+    for found in findings:
         for (name, depth), trait in set(found):
-            clues[name]["item:" * depth + trait] += _STRENGTH / len(sources)  # type: ignore[assignment]
-    return clues
+            if name == parameter:
+                odds["item:" * depth + trait] += _STRENGTH / len(findings)  # type: ignore[assignment]
+    return odds
 
 
-def keys_picked(interface: Interface, sources: Sequence[str]) -> dict[Place, list[str]]:
-    """The constant keys that the programs look up in each parameter, or in its items."""
-    keys: dict[Place, list[str]] = {}
-    for found in _findings(interface, sources):
-        for place, trait in found:
-            if trait.startswith(_KEY):
-                keys.setdefault(place, []).append(trait.removeprefix(_KEY))
-    return keys
+def findings_in(function: Function, names: Sequence[str]) -> list[Finding]:
+    """`names` are those by which all the programs' parameters go, which this one may spell otherwise."""
+    arguments = function.args
+    own = [each.arg for each in arguments.posonlyargs + arguments.args + arguments.kwonlyargs]
+    own = [name for name in own if name not in ("self", "cls")]
+    return list(_Reader({name: (shared, 0) for name, shared in zip(own, names, strict=False)}).clues(function))
 
 
-def _findings(interface: Interface, sources: Sequence[str]) -> Iterator[list[tuple[Place, str]]]:
-    for source in (source for source in sources if len(source) <= _LONGEST_SOURCE):
-        for function in ast.walk(parse_python(source)):
-            if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef) and function.name == interface.name:
-                own = [each.arg for each in function.args.posonlyargs + function.args.args if each.arg != "self"]
-                places = {name: (shared.name, 0) for name, shared in zip(own, interface.parameters, strict=False)}
-                yield list(_Reader(places).clues(function))
-                break
+def keys_looked_up(node: ast.AST) -> list[str]:
+    match node:
+        case ast.Subscript(_, key, ast.Load()) | ast.Call(ast.Attribute(_, "get" | "pop"), [key, *_]):
+            keys = [key]
+        case ast.Call(ast.Name("itemgetter") | ast.Attribute(_, "itemgetter"), keys):
+            pass
+        case _:
+            return []
+    return [each.value for each in keys if isinstance(each, ast.Constant) and isinstance(each.value, str)]
 
 
 class _Reader:
@@ -80,20 +82,22 @@ class _Reader:
                     node, depth = whole, depth + (not isinstance(index, ast.Slice))
                 case ast.Call(ast.Name(name), [whole, *_]) if name in _KEEP_ITEMS:
                     node = whole
+                case ast.Call(ast.Attribute(whole, "strip" | "copy"), []):
+                    node = whole
                 case _:
                     break
         return None
 
-    def clues(self, function: ast.AST) -> Iterator[tuple[Place, str]]:
+    def clues(self, function: ast.AST) -> Iterator[Finding]:
         nodes = list(ast.walk(function))
         for node in nodes:
             yield from self._bind(node)
         for node in nodes:
-            for operand, trait in _implications(node):
+            for operand, trait in chain(_implications(node), _constants(node), library_implications(node)):
                 if place := self.place(operand):
                     yield place, trait
 
-    def _bind(self, node: ast.AST) -> Iterator[tuple[Place, str]]:
+    def _bind(self, node: ast.AST) -> Iterator[Finding]:
         match node:
             case ast.For(target, source) | ast.comprehension(target, source):
                 yield from self._loop(target, source)
@@ -102,18 +106,22 @@ class _Reader:
             case ast.Call(_, [source, *_], [ast.keyword("key", ast.Lambda(arguments)), *_]) if arguments.args:
                 yield from self._loop(ast.Name(arguments.args[0].arg), source)
 
-    def _loop(self, target: ast.expr, source: ast.expr) -> Iterator[tuple[Place, str]]:
+    def _loop(self, target: ast.expr, source: ast.expr) -> Iterator[Finding]:
         match source, target:
             case ast.Call(ast.Name("enumerate"), [whole, *_]), ast.Tuple([_, item]):
                 yield from self._loop(item, whole)
             case ast.Call(ast.Name("zip"), wholes), ast.Tuple(items):
                 for item, whole in zip(items, wholes, strict=False):
                     yield from self._loop(item, whole)
+            case ast.Call(ast.Attribute(whole, "items"), []), ast.Tuple([_, item]):
+                yield from self._loop(item, whole)
+            case ast.Call(ast.Attribute(whole, "values"), []), _:
+                yield from self._loop(target, whole)
             case _ if place := self.place(source):
                 yield place, "sized"
                 yield from self._name(target, (place[0], place[1] + 1))
 
-    def _name(self, target: ast.expr, place: Place) -> Iterator[tuple[Place, str]]:
+    def _name(self, target: ast.expr, place: Place) -> Iterator[Finding]:
         if isinstance(target, ast.Name):
             self.places.setdefault(target.id, place)
         elif isinstance(target, ast.Tuple):
@@ -125,10 +133,13 @@ def _implications(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
         case ast.Call(ast.Name("isinstance"), [value, kinds]):
             names = {kind.id for kind in ast.walk(kinds) if isinstance(kind, ast.Name)}
             yield value, "nested" if names & {"list", "tuple"} else "mixed"
+            yield from ((value, f"is:{name}") for name in sorted(names))
         case ast.Subscript(whole, ast.Constant(str(key)), ast.Load()) | ast.Call(
             ast.Attribute(whole, "get"), [ast.Constant(str(key)), *_]
         ):
-            yield from ((whole, "dict"), (whole, _KEY + key))
+            yield from ((whole, "dict"), (whole, KEY + key))
+        case ast.Subscript(whole, ast.Name() as index, ast.Load()):
+            yield from ((whole, "sized"), (index, "index"))
         case ast.Call(ast.Name("max" | "min"), [whole]):
             yield whole, "sized"
         case ast.Call(ast.Name(name) | ast.Attribute(_, name), arguments) if name in _FUNCTIONS:
@@ -150,6 +161,19 @@ def _implications(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
             for constant in (each.value for each in operands if isinstance(each, ast.Constant)):
                 trait = {str: "text", int: "number", float: "float", type(None): "mixed"}.get(type(constant), "bool")
                 yield from ((operand, trait) for operand in operands)
+
+
+def _constants(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
+    match node:
+        case ast.Call(ast.Attribute(whole, "get"), [ast.Constant(str(key)), *_]) | ast.Compare(
+            ast.Constant(str(key)), [ast.In() | ast.NotIn()], [whole]
+        ):
+            yield whole, OPTIONAL_KEY + key
+        case ast.Call(ast.Attribute(whole, "split"), [ast.Constant(str(separator))]) if separator:
+            yield whole, "splits:" + separator
+        case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn()], [right]):
+            texts = (each for each in getattr(right, "elts", [right]) if isinstance(each, ast.Constant))
+            yield from ((left, EQUALS + each.value) for each in texts if isinstance(each.value, str))
 
 
 def _arithmetic(left: ast.expr, operator: ast.operator, right: ast.expr) -> Iterator[tuple[ast.AST, str]]:

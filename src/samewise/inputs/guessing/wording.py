@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from samewise.core.limits import parse_expression
-from samewise.core.program import Interface
+from samewise.core.program import Parameter
+from samewise.inputs.guessing.documentation import Entry
 
 _NOUNS = {
     "list": "list lst array arr sequence seq vector iterable",
@@ -19,6 +20,8 @@ _NOUNS = {
     "number": "num number numeric amount",
     "float": "float real radius height width price cost degree radian angle rate temperature weight",
     "bool": "bool boolean flag",
+    "frame": "df dataframe",
+    "axes": "ax axes",
     "item:list": "matrix grid mat nested sublist",
     "item:nested": "flatten recursive",
     "item:mixed": "heterogeneous mixed",
@@ -35,8 +38,8 @@ _CONTAINER_OF = re.compile(
 _NAME, _SENTENCE, _DOCSTRING, _DEFAULT = 2.5, 1.0, 2.5, 6.0
 
 
-def wording_clues(interface: Interface, position: int, prompt: str, sources: Sequence[str]) -> Counter[str]:
-    parameter = interface.parameters[position]
+def wording_odds(parameter: Parameter, prompt: str, entries: Sequence[Entry]) -> Counter[str]:
+    """Log-odds for a parameter's traits. `entries` are what docstrings say of it."""
     clues: Counter[str] = Counter()
 
     def add(traits: set[str], odds: float) -> None:
@@ -44,7 +47,7 @@ def wording_clues(interface: Interface, position: int, prompt: str, sources: Seq
             clues[trait] += odds  # type: ignore[assignment]
 
     opening = prompt[:2000].lower()
-    words = [word.lower() for word in _WORD.findall(parameter.name)]
+    words = words_of(parameter.name)
     add(_name_traits(words), _NAME)
     add({_LETTERS[word] for word in words if word in _LETTERS and len(words) == 1}, _SENTENCE)
     add(_phrase_traits(opening), _SENTENCE)
@@ -52,7 +55,12 @@ def wording_clues(interface: Interface, position: int, prompt: str, sources: Seq
     # "The booleans in a list", "each sublist of strings": what comes in the plural is probably what is inside.
     plurals = {_trait(word) for word in re.findall(r"[a-z]+s\b", opening)} & {"text", "bool", "float"}
     add({f"{depth}{trait}" for trait in plurals for depth in ("item:", "item:item:")}, _NAME)
-    descriptions = [said[parameter.name].lower() for said in map(_descriptions, sources) if parameter.name in said]
+    add(
+        {"table"} if re.search(r"\b2-?d\b|two-dimensional|\bmatrix\b", f"{opening} {entries}".lower()) else set(), _NAME
+    )
+    add({"array"} if re.search(r"numpy array|ndarray", opening.partition("should output")[0]) else set(), _SENTENCE)
+    add({"square"} if "square matrix" in opening else set(), 2 * _NAME)
+    descriptions = [(f"{kind}) " * bool(kind) + said).lower()[:80] for kind, said in entries]
     for description in descriptions:
         head = description.partition(")")[0].replace("[", " of ")
         add(_nested_traits(description.replace("[", " of ")) | _phrase_traits(head), _DOCSTRING / len(descriptions))
@@ -60,9 +68,8 @@ def wording_clues(interface: Interface, position: int, prompt: str, sources: Seq
     return clues
 
 
-def _descriptions(source: str) -> dict[str, str]:
-    """The first thing that a docstring or a comment says of each name."""
-    return dict(reversed(re.findall(r"(?m)^[ \t#*-]*+(?::param )?(\w++) ?[(:-](.{0,80})", source)))
+def words_of(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
 
 
 def _trait(word: str) -> str | None:

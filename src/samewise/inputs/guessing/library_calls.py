@@ -1,0 +1,87 @@
+"""What a value must be, going by the library function that it is given to, or the attribute that is asked of it."""
+
+import ast
+from collections.abc import Iterator
+
+FORMAT, DATE_PATTERN = "format:", "date:"
+
+_FIRST_ARGUMENT = {
+    "url": "urlparse urlsplit urlopen urlretrieve urljoin urldefrag requests.get requests.post requests.head httpx.get",
+    "query": "parse_qs parse_qsl",
+    "json": "json.loads",
+    "csv": "StringIO",
+    "html": "BeautifulSoup html.fromstring",
+    "xml": "fromstring parseString",
+    "zone": "pytz.timezone timezone ZoneInfo gettz tz_convert tz_localize",
+    "date": "fromisoformat to_datetime parser.parse isoparse date_range strptime",
+    "hex": "fromhex unhexlify",
+    "base64": "b64decode urlsafe_b64decode",
+    "ip": "ip_address IPv4Address inet_aton",
+    "cidr": "ip_network IPv4Network",
+    "uuid": "UUID",
+    "version": "Version parse_version version.parse",
+    "regex": "re.compile re.match re.fullmatch re.search re.findall re.finditer re.sub re.split",
+    "glob": "glob rglob",
+    "folder": "listdir scandir os.walk makedirs isdir rmtree",
+    "path": "open read_csv read_json read_excel isfile basename dirname splitext normpath PurePath PurePosixPath",
+    "encoding": "encode decode",
+}
+_FORMAT_OF_FUNCTION = {name: format for format, names in _FIRST_ARGUMENT.items() for name in names.split()}
+_KEYWORDS = {
+    **dict.fromkeys(("color", "edgecolor"), FORMAT + "colour"),
+    **dict.fromkeys(("delimiter", "sep"), FORMAT + "separator"),
+    **dict.fromkeys(("random_state", "n_clusters", "n_components", "periods", "bins"), "int"),
+    **dict.fromkeys(("by", "subset", "hue"), "column"),
+    "freq": FORMAT + "frequency",
+    "encoding": FORMAT + "encoding",
+    "ax": "axes",
+}
+_ATTRIBUTES = {
+    "frame": "columns groupby iterrows itertuples select_dtypes sort_values set_index dropna fillna drop_duplicates"
+    " corr pivot pivot_table to_csv to_json to_dict iloc loc empty dtypes drop isnull isna apply describe merge melt",
+    "array": "shape ndim reshape flatten ravel T dtype size astype",
+    "axes": "set_title set_xlabel set_ylabel set_rlabel_position set_xlim set_ylim",
+    "moment": "strftime isoformat tzinfo astimezone weekday year month timestamp",
+}
+_TRAIT_OF_ATTRIBUTE = {name: trait for trait, names in _ATTRIBUTES.items() for name in names.split()}
+_TRAIT_OF_CLASS = {"DataFrame": "frame", "ndarray": "array", "Series": "series", "datetime": "moment", "Axes": "axes"}
+_TAKE_A_TABLE = ("fit", "fit_transform", "fit_predict", "heatmap", "imshow", "pairplot", "inv", "svd")
+
+
+def library_implications(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
+    match node:
+        case ast.Attribute(value, name) if name in _TRAIT_OF_ATTRIBUTE:
+            yield value, _TRAIT_OF_ATTRIBUTE[name]
+        case ast.Subscript(ast.Attribute(value, "shape"), ast.Constant(1)) | ast.Subscript(value, ast.Tuple()):
+            yield from ((value, "array"), (value, "table"))
+        case ast.Call(ast.Name("isinstance"), [value, kinds]):
+            names = (getattr(kind, "id", None) or getattr(kind, "attr", "") for kind in ast.walk(kinds))
+            yield from ((value, _TRAIT_OF_CLASS[name]) for name in names if name in _TRAIT_OF_CLASS)
+        case ast.Call(ast.Name(name) | ast.Attribute(_, name) as function, arguments, keywords):
+            owner = getattr(function, "value", None)
+            qualified = f"{getattr(owner, 'id', None) or getattr(owner, 'attr', '')}.{name}"
+            yield from _of_call(name, qualified, arguments, keywords)
+
+
+def _of_call(
+    name: str, qualified: str, arguments: list[ast.expr], keywords: list[ast.keyword]
+) -> Iterator[tuple[ast.AST, str]]:
+    yield from ((each.value, _KEYWORDS[each.arg]) for each in keywords if each.arg in _KEYWORDS)
+    if name == "date_range":
+        yield from ((each.value, FORMAT + "date") for each in keywords if each.arg in ("start", "end"))
+    if not arguments:
+        return
+    first = arguments[0]
+    if format := _FORMAT_OF_FUNCTION.get(qualified) or _FORMAT_OF_FUNCTION.get(name):
+        yield from ((first, FORMAT + format), (first, "text"))
+    match name, arguments:
+        case "strptime", [_, ast.Constant(str(pattern))]:
+            yield first, DATE_PATTERN + pattern
+        case "seed" | "default_rng" | "RandomState", _:
+            yield first, "int"
+        case "groupby" | "sort_values" | "set_index", _:
+            yield first, "column"
+        case "DataFrame", _:
+            yield first, "rows"
+    if name in _TAKE_A_TABLE or any(each.arg == "axis" for each in keywords):
+        yield first, "table"

@@ -1,0 +1,155 @@
+"""The types beyond plain data that a parameter may have: frames, arrays, tables of records, moments, axes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from samewise.core.domain import Choice, Collection, Integer, Mapping, Real, Row, Shape
+from samewise.core.program import Parameter
+from samewise.inputs.annotations import read_annotation
+from samewise.inputs.forms import Form, array_form, list_form, record_form, series_form, table_form
+from samewise.inputs.guessing.clues import Clues
+from samewise.inputs.guessing.columns import column_names
+from samewise.inputs.guessing.fields import field_form, with_gaps
+from samewise.inputs.guessing.records import may_be_missing
+from samewise.inputs.guessing.usage import KEY
+from samewise.inputs.guessing.wording import words_of
+from samewise.inputs.shapes import record_shape
+
+_ANY_COLUMNS = ("A", "B", "C", "D", "E", "F", "G", "H", "I", "J", "K", "L")
+_COLUMN_WORDS = frozenset(["col", "column", "cols", "columns", "feature", "features", "target", "field"])
+_ENOUGH_ROWS = 12
+_LIBRARY_TRAITS = frozenset(["frame", "array", "series", "rows", "moment", "axes"])
+
+
+class Option(NamedTuple):
+    form: Form
+    odds: float
+    """Before any clue."""
+    traits: tuple[str, ...]
+
+
+def library_options(clues: Clues, parameter: Parameter, hinted: set[str]) -> Iterator[Option]:
+    """`hinted` are the traits that any clue speaks of. Only types with one of those are offered."""
+    wanted = {trait.removeprefix("item:") for trait in hinted} & _LIBRARY_TRAITS
+    if clues.uses_data_libraries and hinted & {"dict", "table"} and clues.mention("pandas"):
+        wanted.add("frame")
+    if clues.uses_data_libraries and "table" in hinted:
+        wanted.add("array")
+    if wanted & {"frame", "rows"}:
+        yield from _tables(clues, parameter, wanted)
+    if "array" in wanted:
+        yield from _arrays(clues)
+    if "series" in wanted:
+        yield Option(series_form(Collection(Real(), _rows(clues))), -2, ("series", "series", "sized", "collection"))
+    if "moment" in wanted:
+        yield Option(read_annotation("datetime"), -2, ("moment", "moment", "scalar"))
+        yield Option(read_annotation("list[datetime]"), -2, ("item:moment", "item:moment", "list", "sized"))
+    if "axes" in wanted:
+        yield Option(read_annotation("Axes"), -2, ("axes", "axes"))
+
+
+def record_with(clues: Clues, parameter: Parameter, depth: int, keys: list[str]) -> Form:
+    """A dictionary with these keys, and those that the statement lists beside them."""
+    listed = column_names(clues)
+    names = dict.fromkeys(
+        [*keys, *(listed if set(keys) & set(listed) and len(clues.interface.parameters) == 1 else ())]
+    )
+    form = record_form(
+        "dict", {name: field_form(clues, name, in_frame=False) for name in [*names, *clues.lessons.keys]}
+    )
+    if isinstance(form.shape, Mapping):
+        return Form(record_shape(dict(form.shape.fields), may_be_missing(clues, parameter.name, depth)))
+    return form
+
+
+def column_parameters(clues: Clues) -> dict[str, list[str]]:
+    """The parameters that name columns, each with the columns that it names."""
+    named: dict[str, list[str]] = {}
+    spare = iter(_ANY_COLUMNS)
+    for each in clues.interface.parameters:
+        words, default = words_of(each.name), clues.default(each)
+        is_used_so = clues.uses(each.name, 0, "column") or clues.uses(each.name, 0, "index")
+        if not (_COLUMN_WORDS.intersection(words) or is_used_so) or clues.uses(each.name, 0, "frame"):
+            continue
+        if words[:1] in (["n"], ["num"]) or "values" in words or each.annotation in ("int", "float"):
+            continue
+        if isinstance(default, str | list | tuple) and default and all(isinstance(name, str) for name in default):
+            named[each.name] = [default] if isinstance(default, str) else list(default)
+        elif default is None or default is ...:
+            role = "_".join(word for word in words if word not in {*_COLUMN_WORDS, "name", "to"} or word == "target")
+            several = each.name.endswith("s")
+            named[each.name] = (
+                [role] if len(role) > 2 and not several else [next(spare, "Z") for _ in range(1 + several)]
+            )
+    return named
+
+
+def names_several(clues: Clues, parameter: Parameter) -> bool:
+    default = clues.default(parameter)
+    return isinstance(default, list | tuple) or (not isinstance(default, str) and parameter.name.endswith("s"))
+
+
+def _tables(clues: Clues, parameter: Parameter, wanted: set[str]) -> Iterator[Option]:
+    columns = _columns(clues, parameter)
+    numbers = Form(with_gaps(clues, Real()))
+    spare = [name for name in _ANY_COLUMNS if name not in columns]
+    # With one column or none named, the rest are what the function works on: "correlate the columns with `target`".
+    wanted_width = clues.lessons.width or (3 if not set(column_names(clues)) - {"target"} else 0)
+    filled = dict.fromkeys(spare[: max(wanted_width - len(columns), 0)], numbers) | columns
+    variants = [(filled, 0.0)]
+    if re.search(r"(?i)categorical|non-numeric|numeric(?:al)? columns|object columns", clues.statement):
+        variants.insert(0, (filled | {"category": Form(Choice(("x", "y", "z")))}, 0.5))
+    for fields, bonus in variants:
+        if "frame" in wanted:
+            traits = ("frame", "frame", "sized", "dict", "table", "rows")
+            yield Option(table_form("pandas.DataFrame", fields, _rows(clues)), bonus - 2.5, traits)
+        if "rows" in wanted:
+            yield Option(table_form("dict", fields, _rows(clues)), bonus - 1, ("rows", "dict", "sized", "item:list"))
+            records = list_form(record_form("dict", fields), _rows(clues))
+            yield Option(records, bonus - 1, ("rows", "list", "sized", "collection", "item:dict"))
+    if "rows" in wanted:
+        width = clues.lessons.width or 3
+        grid = Collection(Row((Integer(),) * width, "list"), _rows(clues))
+        yield Option(Form(grid), -1.5, ("rows", "list", "sized", "collection", "item:list", "table"))
+
+
+def _columns(clues: Clues, parameter: Parameter) -> dict[str, Form]:
+    """Of several frames, each has the columns that are picked from it, and those that are picked from no other."""
+    others = [each.name for each in clues.interface.parameters if each != parameter]
+    theirs = {key for name in others for key in clues.uses(name, 0, KEY)} - set(clues.uses(parameter.name, 0, KEY))
+    columns = {name: field_form(clues, name, in_frame=True) for name in column_names(clues) if name not in theirs}
+    for owner, names in column_parameters(clues).items():
+        if _is_of_another(owner, parameter.name):
+            continue
+        for name in names:
+            columns.setdefault(
+                name, field_form(clues, name if len(names) > 1 or len(name) > 2 else owner, in_frame=True)
+            )
+    return columns
+
+
+def _is_of_another(column: str, frame: str) -> bool:
+    """`column2` is in `df2`, and not in `df1`."""
+    return column[-1].isdigit() and frame[-1].isdigit() and column[-1] != frame[-1]
+
+
+def _arrays(clues: Clues) -> Iterator[Option]:
+    width = clues.lessons.width
+    is_table = bool(width) or "two dimensions" in clues.lessons.wanted
+    items: Sequence[tuple[Shape, float]] = ((Real(), 0), (Integer(), -0.5))
+    for item, odds in items:
+        traits = ("array", "array", "sized", "collection", "item:number", "list")
+        yield Option(array_form(Collection(item, _rows(clues))), odds - 3, traits)
+        row = Collection(item, Integer(width or 2, width))
+        grid = array_form(Collection(row, _rows(clues), rectangular=True))
+        yield Option(grid, odds - 4 + 4 * is_table, (*traits, "table", "item:list", "item:sized", "rows"))
+        square = array_form(Collection(Collection(item, Integer(3, 3)), Integer(3, 3)))
+        yield Option(square, odds - 6 + 4 * is_table, (*traits, "table", "item:list", "item:sized", "square"))
+
+
+def _rows(clues: Clues) -> Integer:
+    """Statistics of one row are accidents of the library, which no task means to ask about."""
+    if "more rows" in clues.lessons.wanted:
+        return Integer(_ENOUGH_ROWS)
+    return Integer(0 if clues.exact else 2)
