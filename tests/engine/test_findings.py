@@ -107,7 +107,9 @@ def test_an_outcome_that_is_named_and_never_given():
 
 
 def test_too_slow_comes_with_its_input():
-    result = check("def f(n): return 1 if n < 2 else f(n - 1) + f(n - 2)", prompt="Write f(n), where 0 <= n <= 90.")
+    result = check(
+        "def f(n: int): return 1 if n < 2 else f(n - 1) + f(n - 2)", prompt="Write f(n), where 0 <= n <= 90."
+    )
     [finding] = result.findings
     assert finding.kind == "too_slow" and finding.input.startswith("f(")
 

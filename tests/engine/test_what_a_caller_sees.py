@@ -6,7 +6,12 @@ import samewise
 
 COUNTER = "TOTAL = 0\ndef f(n: int):\n    global TOTAL\n"
 LOGS = "import logging\nlog = logging.getLogger(__name__)\n"
-ACCOUNT = "class Box:\n    def __init__(self, n): self.{0} = {1}\n    def get(self): return self.{0}\ndef f(n: int): return Box(n)"
+ACCOUNT = """
+class Box:
+    def __init__(self, n): self.{0} = {1}
+    def get(self): return self.{0}
+def f(n: int): return Box(n)
+"""
 RETRY = """
 def f(times: int):
     def decorate(action):

@@ -42,10 +42,7 @@ def _crashes(investigation: Investigation, each: Candidate) -> Iterator[Fault]:
 
 def _spoilt_answers(investigation: Investigation, each: Candidate) -> Iterator[Fault]:
     table, spec = investigation.table, investigation.spec
-    is_meant = (
-        spec.demands.keeps_state or not spec.interface.parameters or (each.facts.rebinds_globals and not spec.intent)
-    )
-    if is_meant or not each.facts.keeps_state or each.facts.may_vary:
+    if not each.facts.keeps_state or each.facts.may_vary or _is_state_meant(investigation, each):
         return
     repeats = [place for place, case in enumerate(table.cases) if case.variation and case.variation.repeats_answer]
     for place in _simplest_first(investigation, repeats):
@@ -59,6 +56,24 @@ def _spoilt_answers(investigation: Investigation, each: Candidate) -> Iterator[F
                 "spoilt_by_earlier_call", _shown(investigation, place), f"gives {now}, but {then} with no other call"
             )
             return
+
+
+def _is_state_meant(investigation: Investigation, each: Candidate) -> bool:
+    """By the statement, or by an example that it passes only because of the calls before."""
+    table, spec = investigation.table, investigation.spec
+    if spec.demands.keeps_state or not spec.interface.parameters or (each.facts.rebinds_globals and not spec.intent):
+        return True
+    last_lines = {
+        example.code.rpartition("\n")[2]: trace.text
+        for example, mark, trace in zip(spec.examples, each.marks, each.traces, strict=False)
+        if example.code and mark == "passed"
+    }
+    alone = ((case, trace) for case, trace in zip(table.cases, each.traces, strict=True) if not case.scenario.code)
+    return bool(last_lines) and any(
+        last_lines.get(show_input(spec.interface, case.args), trace.text) != trace.text
+        for case, trace in alone
+        if trace.kind == "value"
+    )
 
 
 def _changed_arguments(investigation: Investigation, each: Candidate) -> Iterator[Fault]:

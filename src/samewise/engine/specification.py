@@ -100,7 +100,7 @@ def read_specification(problem: Problem, interface: Interface, programs: Sequenc
     intent = problem.prompt or shared_docstring(sources, interface.name)
     demands = read_demands(intent)
     own = defined_names(sources) | {interface.name}
-    is_stateful = demands.keeps_state or all(facts_of(source).rebinds_globals for source in sources)
+    is_stateful = demands.keeps_state or all(facts_of(source).keeps_state for source in sources)
     given = [example for text in problem.examples for example in parse_examples(text, interface, own)]
     answered, unanswered, code = read_statement(problem.prompt, interface, own, is_stateful=is_stateful)
     unanswered += tuple(args for each in given if each.code for args in _inputs_in(each.code, interface))

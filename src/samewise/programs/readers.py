@@ -7,6 +7,7 @@ from samewise.core.limits import parse_python
 from samewise.core.program import Interface
 from samewise.programs.outline import Function
 
+_CONTAINERS = ("list", "dict", "set", "deque", "Counter", "defaultdict", "OrderedDict")
 _MOST = 6
 
 
@@ -26,8 +27,24 @@ def _readers(tree: ast.Module, interface: Interface) -> list[tuple[str, int | No
         count = len(function.args.posonlyargs + function.args.args) - len(function.args.defaults)
         if name != interface.name and count <= len(interface.parameters) and used & _names(function, ast.Load):
             readers.append((name, count))
-    readers += [(name, None) for name in sorted(used)]
+    plain = {name for node in assignments if _is_plain_data(node.value) for name in _names(node, ast.Store)}
+    readers += [(name, None) for name in sorted(used & plain - _caches(tree))]
     return [(name, count) for name, count in readers if not name.startswith("_")]
+
+
+def _is_plain_data(value: ast.expr | None) -> bool:
+    """Rather than a logger, a pattern or a lock."""
+    return not isinstance(value, ast.Call) or ast.unparse(value.func).rpartition(".")[2] in _CONTAINERS
+
+
+def _caches(tree: ast.Module) -> set[str]:
+    """What is stored under a key that was first looked for is the module's own business, whatever its name."""
+    nodes = list(ast.walk(tree))
+    stored = {
+        ast.unparse(node.value) for node in nodes if isinstance(node, ast.Subscript) and type(node.ctx) is ast.Store
+    }
+    searches = (node for node in nodes if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn))
+    return stored.intersection(ast.unparse(node.comparators[0]) for node in searches)
 
 
 def _names(node: ast.AST, use: type) -> set[str]:

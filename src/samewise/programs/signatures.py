@@ -68,7 +68,7 @@ def signature(entry: EntryPoint, function: Function | ast.Lambda) -> Interface:
     for call, inner in enumerate(returned_functions(function), 1):
         parameters += [replace(each, call=call) for each in _parameters(inner, taken={p.name for p in parameters})]
         if not any(each.call == call for each in parameters):
-            parameters.append(Parameter(f"call{call}", "Literal[()]", stars="*", call=call))
+            parameters.append(Parameter(f"call{call}", "Literal[(),]", stars="*", call=call))
         returns = _annotation(getattr(inner, "returns", None))
     return Interface(entry.kind, entry.name, tuple(parameters), returns)
 

@@ -55,7 +55,13 @@ class Observer:
     def code(self, names: dict[str, Any], scenario: Scenario) -> Trace:
         """Only what the last statement prints or logs is recorded, as only its value is."""
         scope = dict(names)
-        value = run_code(scenario.code, scope, self._forget)
+        loaded = dict(names)
+
+        def before_last() -> None:
+            self._forget()
+            scope.update((name, now) for name, now in names.items() if loaded.get(name) is not now)  # By `global`.
+
+        value = run_code(scenario.code, scope, before_last)
         shown = _repr(value) if scenario.expected == AS_SHOWN else None
         trace = self._answer(value, ())
         aspects = trace.aspects + self._said()

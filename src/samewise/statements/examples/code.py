@@ -31,14 +31,13 @@ class Session:
     def example(self, place: int) -> Example | None:
         """None if the step claims nothing of the program."""
         statement, shown = self._steps[place]
-        claim = statement.test if isinstance(statement, ast.Assert) else getattr(statement, "value", None)
         if raised := _TRACEBACK.fullmatch(shown):
             found = Example((), raises=raised[1], code=self._code(place, statement))
-        elif not isinstance(statement, ast.Expr | ast.Assert) or claim is None:
-            return None
-        elif isinstance(statement, ast.Assert) or (shown in ("", "True") and _is_claim(claim)):
-            found = self._claim(place, claim)
-        elif shown:
+        elif isinstance(statement, ast.Assert):
+            found = self._claim(place, statement.test)
+        elif isinstance(statement, ast.Expr) and shown in ("", "True") and _is_claim(statement.value):
+            found = self._claim(place, statement.value)
+        elif shown and not isinstance(statement, ast.Assign | ast.Import | ast.ImportFrom):
             shown = _COMMENT.sub("", shown)
             found = Example((), _value(shown), code=self._code(place, statement), expected_text=shown)
         else:
