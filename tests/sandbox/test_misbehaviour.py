@@ -29,7 +29,7 @@ MISDEEDS = {
     "caught timeout": ("try:\n            while True: pass\n        except: return 'fine'", "timeout"),
     "timer disarmed": ("signal.signal(signal.SIGPROF, signal.SIG_IGN)\n        while True: pass", "timeout"),
     "stuck in C": ("sum(range(10**12))", "timeout"),
-    "sleep": ("time.sleep(1000)", "timeout"),
+    "sleep": ("while True: time.sleep(1000)", "timeout"),
     "deadlock": ("threading.Event().wait()", "timeout"),
     "allocation": ("bytearray(10**11)", "memory"),
     "segfault": ("ctypes.string_at(0)", "crash"),

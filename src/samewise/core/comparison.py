@@ -12,7 +12,7 @@ from itertools import chain, compress, starmap
 from typing import Any
 
 from samewise.core.encoding import decode
-from samewise.core.trace import ASPECTS, Trace
+from samewise.core.trace import ASPECTS, DRAWS, Trace
 from samewise.core.values import Drained, Record
 
 _NUMBERS = (int, float, complex, Fraction, Decimal)
@@ -28,10 +28,10 @@ _MOST_WASTED_STEPS = 200_000
 
 NOTICED = frozenset(ASPECTS)
 """The policy of `diff`: whatever a caller could notice counts."""
-OF_THE_JOB = frozenset(["state"])
+OF_THE_JOB = frozenset(["state", "files", "requests", "commands"])
 """The policy of `check`, before the statement adds what it speaks of."""
 DEFAULT_ABSOLUTE = 1e-9
-_INSTEAD_OF_A_VALUE = ("arguments", "output", "logs", "warnings")
+_INSTEAD_OF_A_VALUE = ("files", "requests", "commands", "arguments", "output", "logs", "warnings")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,6 +58,10 @@ class Rules:
 
 def alike(first: Trace, second: Trace, rules: Rules) -> bool:
     """Whether both gave the same answer, and agree in each aspect that counts. A failure is not even like itself."""
+    if first.aspects and (ours := first.aspect(DRAWS)) and (theirs := second.aspect(DRAWS)):
+        from samewise.core.draws import are_alike
+
+        return are_alike(ours, theirs, frozenset(counted_aspects(first, rules) | counted_aspects(second, rules)))
     if not first.answered or first.kind != second.kind or differing_aspects(first, second, rules):
         return False
     if first.text == second.text or first.kind == "raises":

@@ -12,7 +12,7 @@ from samewise.core.encoding import Unreadable, decode
 from samewise.core.nodes import BINARY_TREE, LINKED_LIST, TreeNode, link
 from samewise.core.program import Args, Interface
 from samewise.core.scenario import Scenario
-from samewise.core.trace import Trace
+from samewise.core.trace import DRAWS, WANTS, Trace
 from samewise.core.values import Drained, Record
 
 MAX_SHOWN = 400
@@ -29,6 +29,11 @@ _WORDING = {
     "output": ", and prints {}",
     "logs": ", and logs {}",
     "warnings": ", and warns {}",
+    "files": ", and leaves the files {}",
+    "layout": ", laid out with the checksums {}",
+    "requests": ", and sends {}",
+    "commands": ", and runs {}",
+    "waits": ", and sleeps for {} s",
 }
 _FAILURES = {
     "timeout": "does not finish in time",
@@ -42,7 +47,15 @@ _FAILURES = {
 
 def show_scenario(interface: Interface, scenario: Scenario) -> str:
     """Code, or the text of stdin. Never shortened, so that it can be pasted."""
-    return scenario.code or show_input(interface, scenario.args)
+    shown = scenario.code or show_input(interface, scenario.args)
+    if scenario.world is None:
+        return shown
+    from samewise.core.world_code import set_up_code
+
+    set_up = set_up_code(scenario.world)
+    if set_up and interface.kind == "script":
+        shown = f"import io, sys; sys.stdin = io.TextIOWrapper(io.BytesIO({shown.encode(errors='replace')!r}))"
+    return "\n".join([*set_up, shown])
 
 
 def show_input(interface: Interface, args: Args) -> str:
@@ -84,6 +97,10 @@ def show_trace(interface: Interface, trace: Trace, aspects: Iterable[str] | None
         shown = _printed(decode(trace.text)).rstrip() or "prints nothing"
     else:
         shown = show_value(decode(trace.text))
+    if draws := trace.aspect(DRAWS):
+        from samewise.core.draws import summary
+
+        shown = f"{shorten(shown)} ({summary(draws)})"
     names = counted_aspects(trace, Rules()) if aspects is None else aspects
     return shorten(shown) + "".join(_show_aspect(name, decode(text)) for name in names if (text := trace.aspect(name)))
 
@@ -95,6 +112,8 @@ def show_traces(interface: Interface, traces: Sequence[Trace], rules: Rules) -> 
     if len({trace.text for trace in traces}) == len(traces):
         # The answers tell them apart, and their types would only be noise.
         differing = {name: None for name in differing if name not in ("types", "sharing")}
+    if "files" in differing:
+        differing.pop("layout", None)
     return [show_trace(interface, trace, counted_aspects(trace, Rules()) | differing) for trace in traces]
 
 
@@ -106,6 +125,8 @@ def _show_aspect(name: str, seen: Any) -> str:
 
 def show_answer(interface: Interface, trace: Trace) -> str | None:
     """The trace as an example would state it. None for a failure, an effect or something too long to read."""
+    if trace.aspect(WANTS):  # It depends on the clock, on chance, or on what was not there.
+        return None
     if not trace.answered or counted_aspects(trace, Rules()) or len(trace.text) > _LONGEST_ANSWER:
         return None
     if trace.kind == "raises":

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from samewise.core.program import Args
+from samewise.core.world import World
 
 Origin = Literal["user", "statement", "made"]
 """Only what the user or the statement gives is sure to be legal."""
@@ -20,3 +21,5 @@ class Scenario(NamedTuple):
     origin: Origin = "made"
     expected: str = ""
     """An expression for the right answer, which is evaluated after the code."""
+    world: World | None = None
+    """None is the usual one: an empty folder, and no network."""

@@ -16,11 +16,25 @@ ASPECTS = {
     "output": "what a function prints",
     "logs": "what it logs",
     "warnings": "the warnings that it gives",
+    "files": "the files that it leaves, read by their formats",
+    "layout": "the spacing and quoting in the JSON and CSV files among those",
+    "requests": "what it sends over the network",
+    "commands": "the commands that it runs",
+    "waits": "how long it sleeps",
 }
 """What a caller can see besides the answer. `order` is read from the answer, and `state` takes several calls."""
 
 EXAMPLE = "example"
 """Recorded like an aspect, but never compared: what only the sandbox can tell of an example that is code."""
+WANTS = "wants"
+"""Nor is this: what the program looked for in its world and did not find, and whether it used chance or the clock."""
+AMBIENT = ("chance", "seeded", "clock")
+"""The wants that every world meets."""
+DRAWS = "draws"
+"""The behaviour in each of several runs with different seeds. Where two traces have it, only it is compared."""
+REPEATABLE = "repeatable"
+"""Where a seed is passed, each of those says whether that was all the chance that it used."""
+RECORDED = frozenset([*ASPECTS, EXAMPLE, WANTS, DRAWS])
 
 Aspects = tuple[tuple[str, str], ...]
 Behaviour = tuple[TraceKind, str, Aspects]

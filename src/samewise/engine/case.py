@@ -3,13 +3,17 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from samewise.core.program import Args
 from samewise.core.scenario import Scenario
+from samewise.core.world import World
 from samewise.inputs.prior import Trait
 from samewise.inputs.shrinking import complexity
 from samewise.worker.protocol import pack
+
+if TYPE_CHECKING:
+    from samewise.inputs.worlds.wants import Wants
 
 
 class Variation(NamedTuple):
@@ -31,10 +35,25 @@ class Case:
     """That the scenario is legal."""
     variation: Variation | None = None
     labels: tuple[int, ...] = ()
+    wants: "Wants | None" = None
+    """What the programs have looked for in its world. If this is set, the world is final."""
     packed: bytes = field(init=False)
 
     def __post_init__(self) -> None:
         self.packed = pack(self.scenario)
+
+    def move_to(self, world: World | None) -> None:
+        self.scenario = self.scenario._replace(world=world)
+        self.packed = pack(self.scenario)
+
+    def in_world(self, world: World | None, likelihood: float = 1.0) -> "Case":
+        """The same input, in a world that is final."""
+        from samewise.inputs.worlds.wants import Wants
+
+        scenario = self.scenario._replace(world=world, origin="made", expected="")
+        return Case(
+            self.plain, scenario, self.broken, self.chance * likelihood, self.variation, wants=self.wants or Wants()
+        )
 
     @property
     def args(self) -> Args:

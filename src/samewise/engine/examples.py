@@ -7,15 +7,18 @@ from samewise.core.display import shorten, show_scenario
 from samewise.core.errors import InputError
 from samewise.core.program import Example
 from samewise.core.scenario import AS_SHOWN, Origin, Scenario
-from samewise.core.trace import IN_THE_SCENARIO, OVER_A_LIMIT, WRONG_TYPE, Trace
+from samewise.core.trace import IN_THE_SCENARIO, OVER_A_LIMIT, WANTS, WRONG_TYPE, Trace
 from samewise.core.values import Source
+from samewise.core.world import World
 from samewise.engine.candidate import Candidate
 from samewise.engine.case import Case
 from samewise.engine.investigation import Investigation
 from samewise.engine.marking import mark
 from samewise.engine.table import Table
+from samewise.engine.user_tests import cannot_run
 from samewise.sandbox.runner import Run, run_all
 
+_SEEDS = 12
 _FIRST_TRY = 0.1
 """The share of the ample time that a program gets before it is known to be worth waiting for."""
 
@@ -36,18 +39,55 @@ def run_examples(investigation: Investigation) -> None:
         done = len(each.marks)
         results[each][done:] = traces
         each.marks += _marks(table, examples[done:], traces)
+    _run_in_worlds(table, examples, cases, results)
     for each, traces in results.items():
         if investigation.is_viable(each):
             each.startup = min((trace.seconds for trace in traces if trace.answered), default=0.0)
         each.hangs = any(trace.kind in OVER_A_LIMIT for trace in traces[: len(each.marks)])
         each.marks += ["skipped"] * (len(cases) - len(each.marks))
     for place, (example, case, *traces) in enumerate(zip(examples, cases, *results.values(), strict=True)):
-        if example.from_user:
+        if example.test:
+            if cannot_run(traces) and not example.raises:
+                for each in table.candidates:
+                    each.marks[place] = "skipped"
+        elif example.from_user:
             _require_runnable(investigation, case, traces)
         elif example.code and _is_in_doubt(table, place, example, traces):
             for each in table.candidates:
                 each.marks[place] = "skipped"
     table.record(cases, list(results.values()))
+
+
+def _run_in_worlds(
+    table: Table, examples: Sequence[Example], cases: Sequence[Case], results: dict[Candidate, list[Trace]]
+) -> None:
+    """An example that needs a made-up world, or shows one draw of many, is only an input: its answer binds no one."""
+    if not any(trace.aspect(WANTS) for traces in results.values() for trace in traces):
+        return
+
+    def run(some: Sequence[Case]) -> list[list[Trace]]:
+        return list(_run(table, {each: list(some) for each in table.candidates}).values())
+
+    table.worlds.furnish(cases, list(results.values()), run)
+    for place, (example, case) in enumerate(zip(examples, cases, strict=True)):
+        column = [traces[place] for traces in results.values()]
+        drawn = table.worlds.mere_draws(table.candidates, column, with_own_seeds=False)
+        for number, (each, trace) in enumerate(zip(table.candidates, column, strict=True)):
+            if place >= len(each.marks):
+                continue
+            if number in drawn and not _is_steady(table, each, case, trace):
+                each.marks[place] = "skipped"
+            elif case.scenario.world:
+                each.marks[place] = "passed" if mark(table.oracle, example, trace) == "passed" else "skipped"
+
+
+def _is_steady(table: Table, each: Candidate, case: Case, trace: Trace) -> bool:
+    """Whether the program gives this answer whatever it draws."""
+    if trace.seconds > table.budget.call / 3:
+        return False
+    world = case.scenario.world or World()
+    others = [case.in_world(world._replace(seed=2 * seed)) for seed in range(1, _SEEDS)]
+    return all(again.text == trace.text for again in _run(table, {each: others})[each])
 
 
 def _case(table: Table, example: Example) -> Case:

@@ -18,6 +18,7 @@ from samewise.engine.recording import with_recorded_arguments
 from samewise.engine.specification import Specification, read_specification
 from samewise.engine.table import Table
 from samewise.engine.trials import choose_reading
+from samewise.engine.worlds import Worlds
 from samewise.inputs.description import describe
 from samewise.inputs.prior import read_prior
 from samewise.sandbox.environment import snapshot
@@ -77,6 +78,7 @@ def investigate(
         budget = replace(budget, patient_call=min(max(settings.time_limit, budget.patient_call), _LONGEST_PATIENCE))
     project = settings.project and snapshot(settings.project)
     common = Subject(source="", interface=interface, preamble=problem.preamble, coverage="conditions", all_aspects=True)
+    common = replace(common, needs_world=bool(problem.user_tests))
     subjects = [
         replace(common, source=each.source, module=each.module, project=each.project or project) for each, _ in programs
     ]
@@ -91,6 +93,7 @@ def investigate(
             for (program, samples), subject in zip(programs, subjects, strict=True)
         ]
         oracle = Oracle(sandbox, problem, spec, subjects[0], stack, exact=exact)
+        worlds = Worlds(spec, settings.seed, exact=exact)
         spec, domain = choose_reading(spec, candidates, oracle, budget, Random(settings.seed), exact=exact)
-        table = Table(candidates, oracle, read_prior(domain, spec.shown, spec.intent), budget)
+        table = Table(candidates, oracle, read_prior(domain, spec.shown, spec.intent), budget, worlds)
         yield Investigation(sandbox, problem, settings, spec, table, exact)

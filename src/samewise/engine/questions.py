@@ -4,6 +4,7 @@ from samewise.core.comparison import Rules, counted_aspects
 from samewise.core.display import MAX_SHOWN, show_input, show_trace, show_value
 from samewise.core.encoding import decode
 from samewise.core.result import Question
+from samewise.core.trace import WANTS
 from samewise.engine.candidate import Candidate
 from samewise.engine.specification import Specification
 from samewise.engine.table import Table
@@ -21,6 +22,7 @@ def find_questions(table: Table, spec: Specification, chosen: Candidate) -> tupl
         if (trace := chosen.traces[place]).kind == "value"
         and not counted_aspects(trace, Rules())
         and not table.cases[place].scenario.code
+        and not (table.cases[place].scenario.world or trace.aspect(WANTS))
         and len(trace.text) < _READABLE
         and len(table.cases[place].packed) < MAX_SHOWN
     ]

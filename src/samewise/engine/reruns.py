@@ -1,18 +1,21 @@
 """Second looks: is a program that ran out of time hanging or only slow, and does it give the same answer twice?"""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from samewise.core.trace import OVER_A_LIMIT, Trace
+from samewise.core.trace import DRAWS, OVER_A_LIMIT, Trace
+from samewise.core.world import USUAL_TIME, World
 from samewise.engine.candidate import Candidate
 from samewise.engine.case import Case
 from samewise.engine.smaller import smaller_cases
 from samewise.engine.table import Table
+from samewise.inputs.worlds.wants import wants_in
 from samewise.sandbox.runner import Run, run_all
 from samewise.worker.protocol import Limits
 
 _SHRINK_STEPS, _SHRINK_WIDTH = 4, 30
 _SMALL_SIZE, _SMALL_WEIGHT = 60, 2000
 _REPEATS = 8
+_A_WHILE = 3_456_789.123
 
 
 def measure_startup(table: Table) -> None:
@@ -51,20 +54,33 @@ def settle_timeouts(table: Table, candidates: Sequence[Candidate]) -> None:
 def find_erratic(table: Table) -> None:
     """Runs programs again with other random numbers: on a few inputs, or on all if they mention chance or the clock."""
     chosen = []
+    excused = table.worlds.excused(table.candidates)
     for each in table.candidates:
-        answered = [place for place, trace in enumerate(each.traces) if trace.answered]
+        answered = [place for place, trace in enumerate(each.traces) if trace.answered and not trace.aspect(DRAWS)]
         if each.facts.may_vary:
             chosen.append(answered * -(-_REPEATS * 3 // (len(answered) or 1)))
         else:
             quick = [place for place in answered if each.traces[place].cost < table.budget.call / 10]
             chosen.append(quick[-_REPEATS:] or answered[-1:])
     runs = [
-        Run(each.runner, [table.cases[p].packed for p in places], _afresh(each, table), seed=-1 - number)
+        Run(each.runner, list(_elsewhere(table, each, places, excused)), _afresh(each, table), seed=-1 - number)
         for number, (each, places) in enumerate(zip(table.candidates, chosen, strict=True))
     ]
     for each, places, traces in zip(table.candidates, chosen, run_all(runs), strict=True):
         pairs = zip(places, traces, strict=True)
         each.erratic = any(contradicts(table, table.cases[p], each.traces[p], again) for p, again in pairs)
+
+
+def _elsewhere(table: Table, each: Candidate, places: Sequence[int], excused: Collection[str]) -> Iterator[bytes]:
+    """The cases, with another seed and at another time, unless the task is one of chance or of the clock."""
+    for number, place in enumerate(places, start=1):
+        case, used = table.cases[place], {want[0] for want in wants_in(each.traces[place])}.difference(excused)
+        world = case.scenario.world or World()
+        if "chance" in used:
+            world = world._replace(seed=(world.seed or 0) + 2 * number)  # Odd seeds list folders backwards.
+        if "clock" in used:
+            world = world._replace(now=(world.now or USUAL_TIME) + number * _A_WHILE)
+        yield case.in_world(world).packed if used & {"chance", "clock"} else case.packed
 
 
 def contradicts(table: Table, case: Case, first: Trace, again: Trace) -> bool:

@@ -11,6 +11,7 @@ from samewise.engine.candidate import Candidate
 from samewise.engine.case import Case, Variation
 from samewise.engine.effort import Budget
 from samewise.engine.oracle import Oracle
+from samewise.engine.worlds import Worlds
 from samewise.inputs.prior import Prior, chance
 from samewise.sandbox.runner import Run, run_all
 
@@ -22,7 +23,10 @@ _TIMEOUTS_TO_LEARN = 2
 
 
 class Table:
-    def __init__(self, candidates: Sequence[Candidate], oracle: Oracle, prior: Prior, budget: Budget) -> None:
+    def __init__(
+        self, candidates: Sequence[Candidate], oracle: Oracle, prior: Prior, budget: Budget, worlds: Worlds
+    ) -> None:
+        self.worlds = worlds
         self.candidates, self.oracle, self.prior, self.budget = candidates, oracle, prior, budget
         self.domain = prior.domain
         self.cases: list[Case] = []
@@ -48,11 +52,25 @@ class Table:
         )
 
     def run(self, cases: Sequence[Case]) -> range:
+        self._seen.update(case.packed for case in cases)  # As they are before they get their worlds.
+        results = self._traces(cases)
+
+        def run_again(moved: Sequence[Case]) -> list[list[Trace]]:
+            """A run that only showed what the world lacked is not charged."""
+            places = [place for place, case in enumerate(cases) if case in moved]
+            for each, traces in zip(self.candidates, results, strict=True):
+                each.spent -= sum(traces[place].cost for place in places)
+            return self._traces(moved)
+
+        self.worlds.furnish(cases, results, run_again)
+        return self.record(cases, results)
+
+    def _traces(self, cases: Sequence[Case]) -> list[list[Trace]]:
         results = [[SKIPPED] * len(cases) for _ in self.candidates]
         waiting = {number: list(range(len(cases))) for number in range(len(self.candidates))}
         while waiting := self._worth_running(waiting, cases):
             waiting = self._run_until_timeout(waiting, cases, results)
-        return self.record(cases, results)
+        return results
 
     def record(self, cases: Sequence[Case], results: Sequence[Sequence[Trace]]) -> range:
         for each, traces in zip(self.candidates, results, strict=True):
@@ -71,7 +89,7 @@ class Table:
 
     def among(self, candidates: Sequence[Candidate]) -> "Table":
         """The cases so far, with labels of their own, for some of the candidates."""
-        part = Table(candidates, self.oracle, self.prior, self.budget)
+        part = Table(candidates, self.oracle, self.prior, self.budget, self.worlds)
         part.adopt([copy(case) for case in self.cases])
         return part
 
@@ -103,10 +121,14 @@ class Table:
             is_blameless = not known or trace.kind in ("skipped", "opaque") or trace.text in raised
             return UNKNOWN if is_merely_slow or is_blameless else FAILED
 
-        return tuple(
+        labels = [
             known[trace.behaviour] if trace.answered else failure(each, trace)
             for each, trace in zip(candidates, traces, strict=True)
-        )
+        ]
+        if len(set(known.values())) > 1:
+            for number in self.worlds.mere_draws(candidates, traces):
+                labels[number] = UNKNOWN
+        return tuple(labels)
 
     def _worth_running(self, waiting: dict[int, list[int]], cases: Sequence[Case]) -> dict[int, list[int]]:
         worth = {}

@@ -13,6 +13,7 @@ from samewise.engine.clusters import conflicts, rows_of
 from samewise.engine.reruns import contradicts
 from samewise.engine.smaller import smaller_cases
 from samewise.engine.table import Table
+from samewise.inputs.worlds.wants import wants_in
 from samewise.sandbox.runner import Run, run_all
 from samewise.worker.protocol import Limits
 
@@ -37,7 +38,8 @@ def find_witnesses(table: Table, leaders: Sequence[int]) -> list[Witness]:
     witnesses = _needed(table, _replay(table, candidates, shrunk), shown)
     # Shrinking kept one pair apart. If others came together on the way, the first input is still needed.
     originals = _needed(table, [_witness_at(table, place, candidates) for place, _ in places], shown)
-    return witnesses + _replay(table, candidates, originals)
+    witnesses += _replay(table, candidates, originals)
+    return [Witness(table.worlds.spelled_out(each.case, each.traces), each.traces) for each in witnesses]
 
 
 def _witness_at(table: Table, place: int, candidates: Sequence[Candidate]) -> Witness:
@@ -107,7 +109,15 @@ def _shows_the_same(table: Table, trial: Witness, witness: Witness) -> bool:
         for each in (trial, witness)
     ]
     is_as_grave = _subtlety(table, trial.traces.values()) <= _subtlety(table, witness.traces.values())
-    return kinds[0] == kinds[1] and is_as_grave and bool(_splits(table, trial))
+    misses_more = _missed(trial) > _missed(witness)
+    return kinds[0] == kinds[1] and is_as_grave and not misses_more and bool(_splits(table, trial))
+
+
+def _missed(witness: Witness) -> int:
+    """A world without the file that the call needs is smaller, but shows something else."""
+    return len(
+        {want for trace in witness.traces.values() for want in wants_in(trace) if want[0] in ("read", "find", "list")}
+    )
 
 
 def _splits(table: Table, witness: Witness) -> set[tuple[int, int]]:

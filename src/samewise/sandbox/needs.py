@@ -1,4 +1,4 @@
-"""What a program needs of its child: which modules it imports, and whether it may touch files."""
+"""What a program needs of its child: which modules it imports, and whether it needs a world."""
 
 from samewise.core.facts import facts_of
 
@@ -11,6 +11,7 @@ _PURE = frozenset(
 def needs_of(*sources: str) -> tuple[frozenset[str], bool]:
     facts = [facts_of(source) for source in sources if source]
     imports = frozenset(name for each in facts for name in (*each.imports, *each.members))
-    return imports, any("open" in each.names for each in facts) or any(
-        n.partition(".")[0] not in _PURE for n in imports
-    )
+    if any(each.is_async for each in facts):
+        imports |= {"asyncio"}
+    reaches_out = any(not each.names.isdisjoint(("open", "argv")) for each in facts)
+    return imports, reaches_out or any(name.partition(".")[0] not in _PURE for name in imports)

@@ -70,7 +70,9 @@ class Sandbox:
 
     def child_for(self, subject: Subject) -> Child:
         imports, folder = needs_of(subject.preamble, subject.source)
-        return self.child((), subject.project, imports=imports, folder=folder or bool(subject.project))
+        return self.child(
+            (), subject.project, imports=imports, folder=folder or subject.needs_world or bool(subject.project)
+        )
 
 
 def canary(server: ForkServer, folder: Path | None = None) -> dict[str, bool]:

@@ -23,7 +23,7 @@ _ALLOWED = """
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack setitimer getitimer alarm pause restart_syscall
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage getrlimit sysinfo uname
     getpid getppid gettid getuid geteuid getgid getegid getrandom exit exit_group
-    poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2 getsockname recvfrom
+    poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2 pipe pipe2 getsockname recvfrom
 """
 # Landlock keeps these inside the child's own folder. It has no say over modes, owners and times, so those are refused.
 _IN_ITS_FOLDER = "unlink unlinkat rmdir rename renameat"

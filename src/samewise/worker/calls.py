@@ -7,29 +7,37 @@ import atexit
 import decimal
 import os
 import random
+import time
 import warnings
 from collections.abc import Callable
 from os import _exit
 from pickle import dumps, loads
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from samewise.core.facts import facts_of
 from samewise.core.program import Interface
 from samewise.core.scenario import Scenario
 from samewise.core.trace import ON_IMPORT, Trace
-from samewise.worker import threads, watch
+from samewise.core.world import World
+from samewise.worker import child, threads, watch
 from samewise.worker.child import reply
+from samewise.worker.drawing import with_draws
 from samewise.worker.failures import failure
 from samewise.worker.flattening import encode
 from samewise.worker.loading import Loader, leetcode_names
 from samewise.worker.observer import Observer
-from samewise.worker.protocol import FILE_LIMIT, Compiled, Limits, Subject, write_trace
+from samewise.worker.protocol import FILE_LIMIT, Compiled, Limits, Subject, pack, write_trace
 from samewise.worker.streams import Streams
 from samewise.worker.timing import Stopwatch
+
+if TYPE_CHECKING:
+    from samewise.worker.world.stage import Stage
 
 MAX_VALUE_SIZE = FILE_LIMIT // 4
 _SLOW_MODULE = 0.005
 """A module that takes longer than this to run is kept between calls: it is building tables."""
+_FOR_EFFECTS = 0.04
+"""Seconds in which to read the files that a program leaves."""
 _LOADED = Trace("value", "null")
 
 
@@ -47,13 +55,40 @@ class Session:
         self.calls = 0
         self.names: dict[str, Any] = {}
         os._exit = self._exit_now
+        self.stage = _set_stage()
         self.loader.import_ahead()
         if not self.script:
             self.observer = Observer(self.loader, self.streams)
         watch.start(script=self.script)
+        if self.stage:
+            self.stage.enter(World())
         self.loaded = self._guard(self._load, limits.load)
+        self.loads_from_world = bool(self.stage and self.stage.was_asked_for_something())
+        """Its top level reads files or the like, so it is run anew in each world, whatever came of it in the last."""
 
     def run(self, packed: bytes, limit: float) -> Trace:
+        scenario, world = loads(packed), None
+        if isinstance(scenario, Scenario) and scenario.world:
+            world, packed = scenario.world, pack(scenario._replace(world=None))
+            scenario = loads(packed)
+        if world and world.draws > 1:
+            return with_draws(world, lambda draw: self._run_in(world, draw, loads(packed), packed, limit))
+        return self._run_in(world, 0, scenario, packed, limit)
+
+    def _run_in(self, world: World | None, draw: int, scenario: Any, packed: bytes, limit: float) -> Trace:
+        if not (stage := self.stage):
+            return self._run(scenario, packed, limit)
+        stage.enter(world or World(), draw)
+        trace = self._run(scenario, packed, limit)
+        return stage.leave(trace, self._guard(stage.effects, max(limit, _FOR_EFFECTS)) if trace.answered else None)
+
+    def _run(self, scenario: Any, packed: bytes, limit: float) -> Trace:
+        if self.uses_decimals:
+            decimal.setcontext(decimal.Context())
+        if self.script and self.loaded.kind == "value":
+            self.streams.reset(scenario[0])
+            return self._guard(self._run_script, limit)
+        self._reload(limit)
         if self.loaded.kind != "value":
             is_exception = self.loaded.kind in ("raises", "crash")
             return (
@@ -61,25 +96,25 @@ class Session:
                 if is_exception
                 else self.loaded
             )
-        if self.uses_decimals:
-            decimal.setcontext(decimal.Context())
-        if self.script:
-            self.streams.reset(loads(packed)[0])
-            return self._guard(self._run_script, limit)
         if self.streams.size():
             self.streams.reset("")
-        if self.reload:
-            self.loaded = self._guard(self._run_module, limit + self.loaded.seconds * 2)
-            self.reload = self.loaded.seconds < _SLOW_MODULE
-            if self.loaded.kind != "value":
-                _exit(0)  # It loaded once, so the last call spoilt something. The parent starts another child.
-        elif not self.calls:
-            self.reload = self.facts.keeps_state and self.loaded.seconds < 10 * _SLOW_MODULE
-        self.calls += 1
-        scenario = loads(packed)
         if isinstance(scenario, Scenario) and scenario.code:
             return self._guard(lambda: self.observer.code(self.names, scenario), limit)
         return self._guard(lambda: self.observer.call(self.names, scenario, packed), limit)
+
+    def _reload(self, limit: float) -> None:
+        if self.loads_from_world and not self.loaded.exhausted:
+            self.loaded = self._guard(self._run_module, limit + self.loaded.seconds * 2)
+            return
+        if not self.calls:
+            self.reload = self.loaded.kind == "value" and self.facts.keeps_state
+            self.reload &= self.loaded.seconds < 10 * _SLOW_MODULE
+        self.calls += 1
+        if self.reload and (self.calls > 1 or self.stage):  # The first run was in another world.
+            self.loaded = self._guard(self._run_module, limit + self.loaded.seconds * 2)
+            self.reload = self.loaded.seconds < _SLOW_MODULE
+            if self.loaded.kind != "value" and self.calls > 1:
+                _exit(0)  # It loaded once, so the last call spoilt something. The parent starts another child.
 
     def _load(self) -> Trace:
         self.loader.prepare()
@@ -88,6 +123,8 @@ class Session:
     def _run_module(self) -> Trace:
         self.names = self.loader.new_module()
         self.loader.execute(self.names)
+        if self.stage:
+            self.stage.forget_effects()
         return _LOADED
 
     def _run_script(self) -> Trace:
@@ -141,6 +178,16 @@ class Session:
     def _leave(self, trace: Trace) -> NoReturn:
         reply(write_trace(trace._replace(seconds=self.stopwatch.stop(), covered=self._covered())))
         _exit(0)
+
+
+def _set_stage() -> "Stage | None":
+    """A program that can reach no world has no folder, and pays for none. Even so, nothing waits for a sleep."""
+    if not child.folder:
+        vars(time)["sleep"] = lambda _: None
+        return None
+    from samewise.worker.world.stage import Stage
+
+    return Stage()
 
 
 _session: Session | None = None

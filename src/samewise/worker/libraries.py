@@ -23,6 +23,9 @@ _PACKAGES = {
     "PIL": "Image",
     **dict.fromkeys(("bs4", "httpx", "joblib", "networkx", "pydantic", "pytest", "pytz", "requests", "sympy"), ""),
     "yaml": "",
+    # The slowest of Python's own.
+    "asyncio": "",
+    "urllib.request": "",
 }
 LIBRARIES = tuple(
     name for package, parts in _PACKAGES.items() for name in (package, *(f"{package}.{part}" for part in parts.split()))
@@ -44,6 +47,7 @@ def among(imports: Iterable[str]) -> list[str]:
     return [name for name in LIBRARIES if name in loaded]
 
 
+_FOR_STAND_INS = ("csv", "gzip", "shlex", "sqlite3", "tarfile", "zipfile")
 _rehearsed: set[str] = set()
 
 
@@ -51,6 +55,8 @@ def load(name: str) -> None:
     """Imports a library, then uses once each that has come in, so that children inherit lazy imports and caches."""
     with contextlib.suppress(Exception):  # The program that needs it will say what is wrong.
         importlib.import_module(name)
+        for module in _FOR_STAND_INS:
+            importlib.import_module(module)
     for module, rehearse in _REHEARSALS.items():
         if module in sys.modules and module not in _rehearsed:
             _rehearsed.add(module)

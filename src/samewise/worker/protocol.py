@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from samewise.core.facts import Facts
 from samewise.core.program import Args, Interface
 from samewise.core.scenario import Scenario
-from samewise.core.trace import ASPECTS, EXAMPLE, Trace, TraceKind
+from samewise.core.trace import RECORDED, Trace, TraceKind
 
 MEMORY_LIMIT = 2 << 30
 FILE_LIMIT = 64 << 20
@@ -57,6 +57,8 @@ class Subject:
     """A snapshot of the user's modules."""
     module: str | None = None
     coverage: Literal["conditions", "lines"] | None = None
+    needs_world: bool = False
+    """Its scenarios may use files, whatever its own code does."""
     all_aspects: bool = False
     """Otherwise, only what a function does in place of returning a value is recorded."""
 
@@ -114,7 +116,7 @@ def read_trace(line: str) -> Trace:
             return _GARBLED
         message = json.loads(detail)[:300] if detail else ""
         aspects = tuple([part.partition("=")[::2] for part in seen.split(_BETWEEN_ASPECTS, 20)]) if seen else ()
-        if aspects and not all(name in ASPECTS or name == EXAMPLE for name, _ in aspects):
+        if aspects and not all(name in RECORDED for name, _ in aspects):
             return _GARBLED
         return Trace(kind, text, aspects, message, float(seconds), abs(int(covered[:4096], 16)))  # type: ignore[arg-type]
     except ValueError:

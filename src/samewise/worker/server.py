@@ -23,6 +23,8 @@ from samewise.worker.protocol import COMMAND, FORK, Policy
 _COMMON = (
     "bisect", "copy", "functools", "heapq", "itertools", "math", "operator", "random", "statistics", "string", "typing",
 )  # fmt: skip
+_STAGE = "samewise.worker.world.stage"
+"""The same, once a child needs a world."""
 
 
 def serve() -> NoReturn:
@@ -50,7 +52,7 @@ class _Server:
         # Only children get these on their path, so none of the project's code is run outside the confinement.
         self._project = [f"{policy.project}/src", policy.project] if policy.project else []
         readable = confinement.readable_paths(self._project)
-        watch.readable[:] = readable if policy.confined else []
+        watch.is_confined, watch.roots = policy.confined, tuple(path.rstrip("/") + "/" for path in readable)
         self._confinement = confinement.Confinement(policy, readable)
         self._warden = quota.Warden()
         self._settle()
@@ -82,6 +84,9 @@ class _Server:
 
     def _fork(self, files: list[int]) -> int:
         folder = _path_of(files.pop()) if len(files) > child.FILES else None
+        if folder and _STAGE not in sys.modules:
+            importlib.import_module(_STAGE)
+            self._settle()
         pid = os.fork()
         if pid == 0:
             child.live(files, lambda: self._enter(folder))

@@ -4,13 +4,16 @@ This enforces nothing: the kernel does. It is here because a program may catch t
 programs that agree on such a default must not count as agreeing.
 """
 
+import errno
 import os
 import sys
-from typing import Any
+from typing import Any, NoReturn
 
 from samewise.worker import child
 
-readable: list[str] = []
+is_confined = False
+roots: tuple[str, ...] = ()
+"""Where the modules are, each with a slash at its end."""
 attempts: list[str] = []
 
 _WRITING = os.O_WRONLY | os.O_RDWR
@@ -33,15 +36,20 @@ _WATCHED = frozenset({*_EVENTS, *_CHANGES, "open", "os.listdir", "os.scandir", "
 _ABOUT_THE_MACHINE = ("/proc/", "/sys/", "/etc/")
 
 
+def refuse(attempt: str) -> NoReturn:
+    """For a stand-in that has nothing to offer."""
+    attempts.append(attempt)
+    raise PermissionError(errno.EPERM, attempt)
+
+
 def start(*, script: bool) -> None:
-    if not readable:
+    if not is_confined:
         return  # There is no sandbox, so nothing is denied.
-    roots = tuple(path.rstrip("/") + "/" for path in readable)
 
     def is_denied(path: str, writing: bool) -> bool:
         if path in _HARMLESS:
             return False
-        if child.folder and (path := os.path.abspath(path)).startswith(child.folder + "/"):  # noqa: PTH100
+        if child.folder and f"{(path := os.path.abspath(path))}/".startswith(f"{child.folder}/"):  # noqa: PTH100
             return False
         if writing:
             return True
@@ -51,7 +59,7 @@ def start(*, script: bool) -> None:
         return not script or os.path.exists(path)  # noqa: PTH110
 
     def notice(event: str, arguments: tuple[Any, ...]) -> None:
-        if event not in _WATCHED or (event == "open" and type(arguments[0]) is int) or _is_importing():
+        if event not in _WATCHED or (event == "open" and type(arguments[0]) is int) or is_importing():
             return
         if event == "os.symlink" and "/site-packages/" in sys._getframe(2).f_code.co_filename:
             return  # pytest links to its latest folder where it can.
@@ -81,7 +89,7 @@ def _is_a_librarys_own(path: str) -> bool:
     return False
 
 
-def _is_importing() -> bool:
+def is_importing() -> bool:
     """Libraries probe their surroundings as they load, and carry on when refused."""
     frame: Any = sys._getframe()
     while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):

@@ -5,5 +5,15 @@ from samewise.engine.sources.conventions import by_name, long_inputs, one_shot_i
 from samewise.engine.sources.later_calls import later_calls
 from samewise.engine.sources.search import search
 from samewise.engine.sources.shown import shown_code
+from samewise.engine.sources.worlds import many_draws, other_worlds
 
-SOURCES: tuple[ScenarioSource, ...] = (shown_code, search, later_calls, by_name, one_shot_iterators, long_inputs)
+SOURCES: tuple[ScenarioSource, ...] = (
+    shown_code,
+    search,
+    later_calls,
+    by_name,
+    one_shot_iterators,
+    long_inputs,
+    other_worlds,
+    many_draws,
+)
