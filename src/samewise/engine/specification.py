@@ -54,6 +54,8 @@ class Specification:
 
     own_names: frozenset[str] = frozenset()
     """What the programs define."""
+    tests_left_out: tuple[str, ...] = ()
+    """A sentence for each of the user's tests that could not be read."""
     left_out: tuple[str, ...] = ()
     """Parameters that serve only a function's own recursion, and are never passed."""
     is_guessed: bool = False
@@ -103,6 +105,12 @@ def read_specification(problem: Problem, interface: Interface, programs: Sequenc
     is_stateful = demands.keeps_state or all(facts_of(source).keeps_state for source in sources)
     given = [example for text in problem.examples for example in parse_examples(text, interface, own)]
     answered, unanswered, code = read_statement(problem.prompt, interface, own, is_stateful=is_stateful)
+    tests_left_out: tuple[str, ...] = ()
+    if problem.user_tests:
+        from samewise.statements.test_files import read_tests
+
+        tests = read_tests(problem.user_tests, interface, own, is_stateful=is_stateful)
+        given, code, tests_left_out = given + tests.examples, (*code, *tests.calls), tuple(tests.left_out)
     unanswered += tuple(args for each in given if each.code for args in _inputs_in(each.code, interface))
     # The user's word overrules the statement's.
     stated = [e for e in answered if all((e.args, e.code) != (mine.args, mine.code) for mine in given)]
@@ -122,6 +130,7 @@ def read_specification(problem: Problem, interface: Interface, programs: Sequenc
         demands=demands,
         code=code,
         own_names=own,
+        tests_left_out=tests_left_out,
         left_out=tuple(each.name for each in declared[len(interface.parameters) :]),
         interface=interface,
         examples=examples,
