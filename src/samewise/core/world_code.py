@@ -115,7 +115,7 @@ def _chance(world: World) -> list[str]:
     lines = [f"import random; random.seed({world.seed})"]
     if "numpy" in world.libraries:
         lines.append(f"import numpy; numpy.random.seed({world.seed})")
-    if {"uuid", "secrets", "os"} & set(world.libraries):
+    if {"uuid", "secrets"} & set(world.libraries):
         lines.append(_ENTROPY.format(seed=world.seed))
     return lines
 

@@ -20,6 +20,8 @@ WAVE = MOST_LIVING - 8
 _TABLE_PATIENCE = 5
 _SLOW_CALLS = 4
 """A program that is slow to start still gets this many inputs."""
+_COSTLY_LIBRARIES = ("matplotlib", "pandas", "scipy", "seaborn", "sklearn", "statsmodels")
+_COSTLY_SHARE, _COSTLY_CALLS = 0.25, 3
 
 
 @dataclass(eq=False)
@@ -60,6 +62,12 @@ class Candidate:
         return share_covered(self.traces)
 
     def limits(self, budget: Budget) -> Limits:
+        if self.is_costly:
+            times = [trace.seconds for trace in self.traces if trace.kind == "value"]
+            allowance = max(
+                budget.program * _COSTLY_SHARE, min(_COSTLY_CALLS * min(times, default=0), budget.patient_call / 2)
+            )
+            return self.patient_limits(budget)._replace(total=allowance - self.spent)
         allowance = max(budget.program, _SLOW_CALLS * self.startup)
         call = max(budget.call, 3 * self.startup)
         return self.patient_limits(budget)._replace(call=call, total=allowance - self.spent)
@@ -71,7 +79,13 @@ class Candidate:
     @cached_property
     def patience(self) -> float:
         """Waiting on endless loops is costly, so only a program that may be filling a large table gets longer."""
-        return _TABLE_PATIENCE if self.facts.fills_large_table else 1
+        return _TABLE_PATIENCE if self.facts.fills_large_table or self.is_costly else 1
+
+    @cached_property
+    def is_costly(self) -> bool:
+        """A call into such a library takes as long as a thousand plain ones. It gets the time, but few such calls."""
+        imports = (*self.facts.imports, *facts_of(self.subject.preamble).imports)
+        return any(name.partition(".")[0] in _COSTLY_LIBRARIES for name in imports)
 
 
 def distinct_programs(programs: Sequence[Program]) -> list[tuple[Program, list[int]]]:

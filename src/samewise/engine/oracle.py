@@ -32,6 +32,7 @@ class Oracle:
         model = replace(model, source=model.source if spec.forms else "", coverage=None, all_aspects=False)
         self._exact, self._is_guessed = exact, spec.is_guessed
         self._has_own_tolerance = spec.rules.absolute != DEFAULT_ABSOLUTE
+        self._any_path = not exact and not re.search(r"(?i)absolute|relative|full (?:file )?path", spec.prompt)
         self._requires = self._compare = None
         if problem.requires is not None:
             source = expression_as_function("requires", problem.requires, spec.interface)
@@ -48,7 +49,13 @@ class Oracle:
 
     def alike(self, args: Args, first: Trace, second: Trace) -> bool:
         if self._compare is None or (first.kind, second.kind) != ("value", "value"):
-            return alike(first, second, self.rules)
+            if alike(first, second, self.rules):
+                return True
+            return (
+                self._any_path
+                and "/" in first.text + second.text
+                and alike(_relative(first), _relative(second), self.rules)
+            )
         return first.behaviour == second.behaviour or self.user_accepts(args, answer_of(first), answer_of(second))
 
     def crashes_differ(self, traces: Sequence[Trace]) -> bool:
@@ -74,6 +81,11 @@ class Oracle:
     def user_accepts(self, args: Args, first: Any, second: Any) -> bool:
         assert self._compare is not None
         return _ask(self._compare, "compare", [(_plain(first), _plain(second), *args)])[0]
+
+
+def _relative(trace: Trace) -> Trace:
+    """Where a program leaves files, a path that it gives names the same one whether or not it is absolute."""
+    return trace._replace(text=re.sub(r'"(?:/home|\.)/', '"', trace.text)) if trace.aspect("files") else trace
 
 
 def expression_as_function(name: str, expression: str, interface: Interface, *first: str) -> str:

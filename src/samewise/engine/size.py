@@ -70,6 +70,8 @@ def probe_size(investigation: Investigation) -> None:
         return
     limit = settings.time_limit or time_limit(investigation.spec.prompt) or DEFAULT_TIME_LIMIT
     answering = [each for each in investigation.viable() if any(trace.answered for trace in each.traces)]
+    if any(case.scenario.world and case.wants and case.scenario.world.files for case in table.cases):
+        return  # A large input would find none of its files.
     for wave in in_waves(answering):
         rng = Random(settings.seed)
         with ExitStack() as stack:

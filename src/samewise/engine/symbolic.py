@@ -8,6 +8,7 @@ from functools import partial
 from samewise.core.domain import Unknown
 from samewise.core.encoding import decode
 from samewise.core.program import Args
+from samewise.core.trace import WANTS
 from samewise.core.values import Source
 from samewise.engine.candidate import Candidate
 from samewise.engine.clusters import find_clusters
@@ -52,6 +53,7 @@ def compare_symbolically(investigation: Investigation, group: Sequence[Candidate
     is_beyond = is_beyond or any(
         isinstance(value, Source) for shape in shapes for value in getattr(shape, "values", ())
     )
+    is_beyond = is_beyond or any(trace.aspect(WANTS) for each in group for trace in each.traces)  # It has no world.
     if not table.budget.solver_paths or is_beyond or Unknown() in shapes or len({e.subject.project for e in group}) > 1:
         return False
     puzzle = SolverQuery(

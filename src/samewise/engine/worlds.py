@@ -28,6 +28,7 @@ _OF_CHANCE = (
     r"|\b(?:generat|creat)\w+ (?:\w+ ){0,3}(?:passwords?|tokens?)\b|\btemporary (?:file|dir|folder)"
 )
 _OF_THE_CLOCK = r"(?i)\b(?:current|today|now|timestamps?|elapsed|expir\w+|ago)\b"
+_AT_A_PATH = ("opening", "changing files", "Permission denied", "Operation not permitted")
 _SEED = r"(?i)seed|random_state"
 
 
@@ -76,13 +77,12 @@ class Worlds:
         run: Callable[[Sequence[Case]], list[list[Trace]]],
     ) -> None:
         """Moves each case in which something was missed to a world that has it, and replaces its results."""
-        if not any(trace.aspects for traces in results for trace in traces):
+        if not any(trace.aspects or trace.kind == "blocked" for traces in results for trace in traces):
             return
         styles: dict[int, list[int]] = {}
         for place, case in enumerate(cases):
             if case.wants is None and any(_misses_something(case, traces[place]) for traces in results):
                 case.wants, styles[place] = Wants(), self._styles()
-        furnished = list(styles)
         for _ in range(_ROUNDS):
             columns = {place: [traces[place] for traces in results] for place in styles}
             styles = {p: its for p, its in styles.items() if self._improve(cases[p], columns[p], its)}
@@ -91,10 +91,21 @@ class Worlds:
             for traces, again in zip(results, run([cases[place] for place in styles]), strict=True):
                 for place, trace in zip(styles, again, strict=True):
                     traces[place] = trace
-        for place in furnished:
-            if any(_is_led_astray(cases[place], traces[place]) for traces in results):
+        for place, case in enumerate(cases):
+            if self._is_nonsense(case, [traces[place] for traces in results]):
                 for traces in results:
                     traces[place] = SKIPPED
+
+    def _is_nonsense(self, case: Case, traces: Sequence[Trace]) -> bool:
+        """Whether we gave the programs a path that leads out of their folder, or one that no caller would give."""
+        is_blocked = any(trace.kind == "blocked" and trace.detail.startswith(_AT_A_PATH) for trace in traces)
+        if case.scenario.origin == "user" or not (is_blocked or case.wants):
+            return False
+        from samewise.inputs.worlds.odd_paths import are_odd, lead_outside
+
+        if is_blocked:
+            return lead_outside(case.scenario, case.wants, self._spec.prompt)
+        return not self._exact and case.scenario.origin == "made" and are_odd(case.args, case.wants or Wants())
 
     def _improve(self, case: Case, traces: Sequence[Trace], styles: list[int]) -> bool:
         """Supplies what was missed or else, if no program could use what it found, tries the next style."""
@@ -169,14 +180,3 @@ def _misses_something(case: Case, trace: Trace) -> bool:
     if case.scenario.origin == "user" and trace.kind != "blocked":
         return False
     return any(want[0] not in AMBIENT for want in wants_in(trace))
-
-
-def _is_led_astray(case: Case, trace: Trace) -> bool:
-    """Whether it was blocked at a path that we gave it, such as `/` or `..`, which is no fault of the program's."""
-    if trace.kind != "blocked" or case.scenario.origin == "user":
-        return False
-    from samewise.inputs.worlds.furnishing import texts_in
-
-    paths = [want[1] for want in wants_in(trace) if len(want) == 2 and want[1].startswith(("/", ".."))]
-    given = [text for text in texts_in(case.args) if text.startswith(("/", "..")) or not text]
-    return any(given or path in case.scenario.code for path in paths)

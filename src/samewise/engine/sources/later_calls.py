@@ -8,6 +8,7 @@ from samewise.core.calls import calls_for
 from samewise.core.display import show_call, show_entry, show_value
 from samewise.core.encoding import decode
 from samewise.core.program import Args
+from samewise.core.trace import WANTS
 from samewise.engine.case import Case, Variation
 from samewise.engine.investigation import Investigation
 from samewise.engine.sources.bases import call_on, has_calls, standing_alone, telling_inputs
@@ -31,6 +32,8 @@ def later_calls(investigation: Investigation, table: Table) -> Iterator[Iterable
         ]
     if any(each.facts.keeps_state for each in table.candidates):
         inputs = telling_inputs(table, _INPUTS)
+        if not investigation.exact:
+            inputs = [plain for plain in inputs if not _changes_its_world(table, plain)]
         yield [
             table.case(plain, variation)
             for plain, neighbour in zip(inputs, inputs[1:] + inputs[:1], strict=True)
@@ -62,6 +65,12 @@ def _variations(investigation: Investigation, table: Table, plain: Args, other: 
     yield from (written("first = CALL", change, "CALL", repeats_answer=False) for change in changes)
     for name, count in state_readers([each.program.source for each in table.candidates], investigation.spec.interface):
         yield Variation(partial(_then_read, investigation, name, count))
+
+
+def _changes_its_world(table: Table, plain: Args) -> bool:
+    """Then a second call rightly finds things otherwise, as when the first has moved a file or drawn a number."""
+    place = next(place for place, case in enumerate(table.cases) if case.plain is plain)
+    return any(each.traces[place].aspect(name) for each in table.candidates for name in ("files", WANTS))
 
 
 def _answer_to(table: Table, plain: Args) -> Any:

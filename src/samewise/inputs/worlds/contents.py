@@ -33,14 +33,15 @@ class Writer:
         self._expected, self._style, self._rng, self._texts = expected, style, rng, texts
         self._words = [text for text in texts if re.fullmatch(r"\w[\w ]{0,19}", text)][:3]
 
-    def file(self, name: str) -> str | bytes | Archive:
+    def file(self, name: str, *, is_read: bool = False) -> str | bytes | Archive:
         kind = "tar.gz" if name.endswith(".tar.gz") else name.rpartition(".")[2].lower()
         kind = _ALIASES.get(kind, kind)
         if kind == "gz":
             return Archive("gz", ((name, self._text(name.removesuffix(".gz"))),))
-        if kind not in _KNOWN:
-            # A name says less than what the programs do with the file, but only a trial can tell which file that is.
-            kind = self._styled([*self._expected.readers[:2], "text"])
+        readers = self._expected.readers
+        # A name says less than what the programs do with the file, but only a trial can tell which file that is.
+        if kind not in _KNOWN or (is_read and readers and kind not in readers and kind in ("csv", "json", "log")):
+            kind = self._styled([*(readers[:2] * STYLES)[: STYLES - 1], "text"])
         return self._of_kind(kind)
 
     def reply(self) -> tuple[str | bytes | Archive, str]:

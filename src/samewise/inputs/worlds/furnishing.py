@@ -32,7 +32,9 @@ class Furnisher:
     def furnish(self, scenario: Scenario, wants: Wants, style: int, seed: int, *, is_used: bool = False) -> World:
         """In a used world, what the programs write is there already."""
         world = scenario.world or World()
-        texts = list(dict.fromkeys(texts_in(scenario.args)))[:_MOST_TEXTS]
+        paths = wanted_paths(wants)
+        steps = {step for path in paths for step in (path, *path.split("/"))}
+        texts = [text for text in dict.fromkeys(texts_in(scenario.args)) if text not in steps][:_MOST_TEXTS]
 
         def writer(topic: str) -> Writer:
             """Each has chance of its own, so that a further want changes nothing else."""
@@ -40,8 +42,8 @@ class Furnisher:
 
         files: dict[str, Content] = {}
         places: dict[str, None] = {}
-        named = "\n".join([self.expected.statement, scenario.code, *texts])
-        for path in _paths(wants):
+        named = self.expected.statement + (repr(scenario[:2]) if scenario.origin != "made" else "")
+        for path in paths:
             if path.startswith("/"):
                 is_shared = self.exact and len(set().union(*(wants.who(way, path) for way in _WAYS))) > 1
                 if not (place := _place(path)) or not (is_shared or place in named):
@@ -83,7 +85,9 @@ class Furnisher:
             if self.expected.says(_SUBFOLDERS) or (is_used and self.exact):
                 names.append(f"inner/deep.{names[0].rpartition('.')[2]}")
             return {posixpath.normpath(f"{path}/{name}"): writer.file(name) for name in names}
-        if who["read"] or who["append"] or (is_file_name and (is_sought or (is_used and who["write"]))):
+        if who["read"] and not who["make"]:
+            return {path: writer.file(path, is_read=True)}
+        if who["append"] or (is_file_name and (is_sought or (is_used and who["write"]))):
             return {path: writer.file(path)}
         if not is_file_name and (who["find"] - who["make"] or (is_used and who["make"])):
             return {path: None}
@@ -113,7 +117,7 @@ def texts_in(value: Any) -> Iterator[str]:
             yield value.text
 
 
-def _paths(wants: Wants) -> list[str]:
+def wanted_paths(wants: Wants) -> list[str]:
     paths: dict[str, None] = {}
     for way, *rest in wants.by:
         path = rest[0] if rest else ""
