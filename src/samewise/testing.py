@@ -1,21 +1,52 @@
 """What a file from `--emit-tests` imports, where Python's own `==` cannot say whether an answer is the same."""
 
 import types
+from pathlib import Path
 from typing import Any
 
 from samewise.core.display import show_value
 from samewise.core.encoding import decode
 from samewise.core.nodes import ListNode, TreeNode
+from samewise.core.world import REFUSED, TIMED_OUT, Reply
 from samewise.worker.building import find_class
-from samewise.worker.flattening import encode
+from samewise.worker.flattening import Flattener, encode
 from samewise.worker.loading import awaited
+from samewise.worker.world.borrowing import stand_ins
+from samewise.worker.world.reading import read_by_format
 
-__all__ = ["ListNode", "TreeNode", "class_of", "described"]
+__all__ = [
+    "REFUSED",
+    "TIMED_OUT",
+    "ListNode",
+    "Reply",
+    "TreeNode",
+    "awaited",
+    "class_of",
+    "contents",
+    "described",
+    "exact_types",
+    "stand_ins",
+]
 
 
 def described(value: Any) -> str:
     """The value as samewise shows it: an object by its fields, and an iterator by what it gives."""
     return show_value(decode(encode(awaited(value))))
+
+
+def exact_types(value: Any) -> list[str]:
+    """The types in the value that `==` overlooks, such as a `defaultdict` or an array's dtype."""
+    flattener = Flattener()
+    flattener.flatten(value)
+    return sorted(flattener.types)
+
+
+def contents(path: str) -> Any:
+    """A file read by its format: the rows of a CSV, the members of an archive, or the tables of a database."""
+    from samewise.worker.world import databases
+
+    data = Path(path).read_bytes()
+    return databases.read(path) if databases.is_one(data) else read_by_format(path, data)
 
 
 def class_of(program: types.ModuleType, name: str) -> Any:

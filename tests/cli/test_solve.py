@@ -140,4 +140,4 @@ def test_emitted_tests_pin_the_chosen_sample_against_the_other(server, tmp_path)
     server.programs = [DOWN, UP]
     main(["solve", PROMPT, *server.options, "--no-ask", "--emit-tests", str(tmp_path / "test_half.py")])
     assert (tmp_path / "half_program.py").read_text().strip() in (DOWN, UP)
-    assert "def test_confirm_1(" in (tmp_path / "test_half.py").read_text()
+    assert "# CONFIRM: other programs" in (tmp_path / "test_half.py").read_text()

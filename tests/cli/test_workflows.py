@@ -139,5 +139,5 @@ def test_a_program_s_own_file_is_tested_in_place_and_never_overwritten():
     Path("f.py").write_text(source)
     assert main(["check", "f.py", "--emit-tests", "f.py", "--overwrite"]) == 2
     assert main(["check", "f.py", "--emit-tests", "test_f.py", *QUICK]) == 1
-    assert "HERE / 'f.py'" in Path("test_f.py").read_text()
+    assert "from f import f" in Path("test_f.py").read_text()
     assert Path("f.py").read_text() == source

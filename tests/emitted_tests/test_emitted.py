@@ -1,10 +1,13 @@
 """Each scenario's first program is taken as the chosen one. One real pytest then runs all the emitted tests."""
 
 import ast
+import datetime
+import http.client
 import os
 import re
 import subprocess
 import sys
+import time
 from collections import defaultdict
 from dataclasses import replace
 
@@ -15,6 +18,7 @@ from samewise.core.problem import Problem, Sample
 from samewise.core.settings import Settings
 from samewise.emitted_tests import write_tests
 from samewise.engine.checking import study
+from samewise.testing import Reply, stand_ins
 
 HOSTILE = "'''\"\"\"\\\r\nraise SystemExit\n\x00\u2028\ud800"
 POINT = "from dataclasses import dataclass\n@dataclass\nclass P:\n    x: int\n"
@@ -78,9 +82,89 @@ SCENARIOS = {
     ],
     "linked": [LINKED.format(each) for each in ("head and head.next", "head")],
     "class": [STACK.format(each) for each in ("", "0")],
+    "frames": functions(
+        "x: int",
+        *(
+            f"return pd.DataFrame({{'a': [{each}, 1], 'b': ['u', None]}}).set_index('a', drop=False), 1"
+            for each in ("x", "abs(x)")
+        ),
+        above="import pandas as pd\n",
+    ),
+    "series": functions(
+        "x: int", "return pd.Series([x / 3], name='n')", "return pd.Series([abs(x) / 3])", above="import pandas as pd\n"
+    ),
+    "arrays": functions(
+        "x: int",
+        "return np.full(2, x / 3)",
+        "return np.full(2, abs(x) / 3)",
+        "return x / 3",
+        above="import numpy as np\n",
+    ),
+    "state": [f"N = 0\ndef f():\n    global N\n    N += 1\n    return {each}\n" for each in ("N", "1")],
+    "later call": [
+        f"def f(x: int, seen={each}):\n    seen = [] if seen is None else seen\n"
+        "    seen.append(x)\n    return len(seen) + x\n"
+        for each in ("None", "[]")
+    ],
+    "callback": functions(
+        "xs: list[int], keep: Callable[[int], bool]",
+        "return [x for x in xs if keep(x)]",
+        "return [x for x in xs if not keep(x)]",
+        above="from typing import Callable\n",
+    ),
+    "kept argument": functions("xs: list[int]", "return sorted(xs)", "xs.sort(); return list(xs)"),
+    "order": functions("x: int", "return {'a': x, 'b': 1}", "return {'b': 1, 'a': x}"),
+    "types": functions(
+        "x: int",
+        "return {'a': x}",
+        "return defaultdict(int, a=x)",
+        "return {'a': float(x % 9)}",
+        above="from collections import defaultdict\n",
+    ),
+    "sharing": functions("x: int", "return [[x], [x]]", "return [[x]] * 2"),
+    "logs": functions(
+        "x: int",
+        "log.warning('x is %s', x)",
+        "log.info('x is %s', x)",
+        "warnings.warn(str(x))",
+        above="import logging, warnings\nlog = logging.getLogger('a')\n",
+    ),
+    "reads": functions("path: str", "return len(open(path).readlines())", "return len(open(path).read())"),
+    "writes": functions(
+        "x: int",
+        "json.dump([x], open('out.json', 'w'))",
+        "open('out.csv', 'w').write(f'{x},1')",
+        "open('out.json', 'w').write('0')",
+        above="import json\n",
+    ),
+    "table": functions("x: int", "open('out.csv', 'w').write(f'{x},1')", "open('out.csv', 'w').write(f'{x},2')"),
+    "clock": functions(
+        "days: int",
+        "sleep(1); return date.today() + timedelta(days % 9), datetime.now().hour",
+        "return date.today(), datetime.now().hour",
+        above="from datetime import *\nfrom time import sleep\n",
+    ),
+    "requests": functions(
+        "x: int",
+        *(f"return urlopen(f'http://shop.test/{each}/{{x}}').status" for each in ("items", "users")),
+        above="from urllib.request import urlopen\n",
+    ),
+    "commands": functions(
+        "x: int",
+        *(f"return subprocess.run(['no-such-tool', '{each}', str(x)]).returncode" for each in ("-a", "-b")),
+        above="import subprocess\n",
+    ),
     "script": [f"a, b = map(int, input().split())\nprint({each})\n" for each in ("a + b", "a + b - (a > b)")],
 }
-PROMPTS = {"script": "Sample Input 1\n1 2\n\nSample Output 1\n3\n"}
+PROMPTS = {
+    "script": "Sample Input 1\n1 2\n\nSample Output 1\n3\n",
+    "state": "Each call returns the next id.",
+    "kept argument": "Sort it. Do not modify the input.",
+    "order": "Return a dictionary, with its keys in this key order.",
+    "types": "Return a plain dict.",
+    "sharing": "The rows must be independent.",
+    "clock": "That many days from today.",
+}
 
 
 def emitted(programs, prompt=""):
@@ -95,19 +179,23 @@ def outcomes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("emitted")
     texts = {}
     for name, programs in SCENARIOS.items():
-        result, tests = emitted(programs, PROMPTS.get(name, ""))
-        texts[name] = result, tests
+        _, tests = texts[name] = emitted(programs, PROMPTS.get(name, ""))
         for number, program in enumerate(programs):
-            (place := folder / f"{name.replace(' ', '_')}_{number}").mkdir()
-            (place / "program.py").write_text(program)
-            (place / "test_it.py").write_text(tests.text, encoding="utf-8")
-    command = [sys.executable, "-m", "pytest", "-v", "--import-mode=importlib", "--tb=no", "--assert=plain"]
-    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    report = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True).stdout
+            module = f"{name.replace(' ', '_')}_{number}"
+            (folder / f"{module}.py").write_text(program)
+            text = tests.text.replace("from program ", f"from {module} ").replace("program.py", f"{module}.py")
+            (folder / f"test_{module}.py").write_text(text, encoding="utf-8")
+    report = run_pytest(folder, "-v", "--tb=no", "--assert=plain").stdout
     said = defaultdict(set)
-    for name, number, word in re.findall(r"(?m)^(\w+)_(\d)/test_it.py::\w+ ([A-Z]+)", report):
+    for name, number, word in re.findall(r"(?m)^test_(\w+)_(\d).py::\w+ ([A-Z]+)", report):
         said[name.replace("_", " "), int(number)].add(word)
-    return texts, said
+    return texts, said, folder
+
+
+def run_pytest(folder, *words, **variables):
+    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"} | variables
+    command = [sys.executable, "-m", "pytest", *words]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
@@ -123,8 +211,42 @@ def test_the_tests_pass_on_the_chosen_program_and_fail_on_every_other_cluster(ou
 
 def test_disputed_inputs_are_marked_and_plain_values_need_only_pytest(outcomes):
     text = outcomes[0]["numbers"][1].text
-    assert re.search(r"def test_confirm_1\(program\):\n    # CONFIRM: .*\n    #   1 of them: ", text)
+    assert re.search(r"def test_f_returns_1_for_x_minus_1\(\):\n    # CONFIRM: .*\n    #   1 of them: ", text)
+    assert "from program import f\n" in text
     assert "import samewise" not in text and "from samewise" not in text
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("frames", "pd.testing.assert_frame_equal("),
+        ("series", "assert_series_equal("),
+        ("arrays", "np.testing.assert_allclose("),
+        ("objects", "== P(x="),
+    ],
+)
+def test_values_are_stated_as_their_libraries_would(outcomes, name, words):
+    assert words in outcomes[0][name][1].text
+    assert "samewise.testing" not in outcomes[0][name][1].text
+
+
+def test_no_test_leaves_a_file_where_pytest_runs(outcomes):
+    assert {path.suffix for path in outcomes[2].iterdir() if path.is_file()} == {".py"}
+
+
+@pytest.mark.parametrize("name", ["numbers", "state"])
+def test_another_program_can_be_tried(outcomes, name):
+    assert run_pytest(outcomes[2], f"test_{name}_1.py", SAMEWISE_PROGRAM=f"{name}_0.py").returncode == 0
+
+
+def test_the_stand_ins_are_taken_out_again():
+    before = time.time, os.system, http.client.HTTPConnection.connect
+    with stand_ins(now=0.0, replies=[Reply(200)], outcomes=[Reply(3)]) as world:
+        time.sleep(86400)
+        assert (datetime.date.today(), subprocess.call(["no-such-tool"])) == (datetime.date(1970, 1, 2), 3)
+        assert (world.waited, world.commands) == (86400, ["no-such-tool"])
+    assert (time.time, os.system, http.client.HTTPConnection.connect) == before
+    assert datetime.datetime.now().year > 1970
 
 
 def test_hostile_text_adds_no_statement(outcomes):
@@ -143,6 +265,5 @@ def test_the_tests_find_a_project_s_modules_under_src_as_the_sandbox_does(tmp_pa
     (tmp_path / "program.py").write_text(source := "from rates import RATE\ndef f(x: int): return x * RATE\n")
     result, analysis = study(Problem(samples=(Sample(source),) * 2), Settings(effort="quick", project=str(tmp_path)))
     (tmp_path / "test_it.py").write_text(write_tests(result, analysis, "program.py", ".").text)
-    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, env=environment, capture_output=True)
+    done = run_pytest(tmp_path)
     assert done.returncode == 0, done.stdout

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from samewise.core.result import Result
     from samewise.engine.results import Analysis
 
+_PYTEST_SETTINGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+
 
 def add_emit_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("tests").add_argument
@@ -54,7 +56,9 @@ def emit_tests(args: argparse.Namespace, result: "Result", analysis: "Analysis |
     program = Path(files[result.chosen]) if is_ready else program
     folder = target.resolve().parent
     project = args.project and os.path.relpath(Path(args.project).resolve(), folder)
-    tests = write_tests(result, analysis, os.path.relpath(program.resolve(), folder), project)
+    tests = write_tests(
+        result, analysis, os.path.relpath(program.resolve(), folder), project, is_on_path=_is_on_path(folder)
+    )
     _require_free(target, args, files)
     if not is_ready:
         _require_free(program, args, files)
@@ -63,6 +67,13 @@ def emit_tests(args: argparse.Namespace, result: "Result", analysis: "Analysis |
     tell(f"wrote {target}, which tests {program}; marked CONFIRM: {tests.disputed} of {tests.count}")
     if tests.passing_clusters:
         tell(f"no test is sure to fail on cluster {', '.join(map(str, tests.passing_clusters))}")
+
+
+def _is_on_path(folder: Path) -> bool:
+    """pytest puts a test's folder on the path, unless that is a package or the project tells it not to."""
+    settings = (each / name for each in (folder, *folder.parents) for name in _PYTEST_SETTINGS)
+    is_told = any(file.is_file() and b"import-mode" in file.read_bytes() for file in settings)
+    return not is_told and not (folder / "__init__.py").exists()
 
 
 def _require_free(path: Path, args: argparse.Namespace, files: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""The statements of one test, for each kind of program."""
+"""The statements of one test, for each kind of scenario."""
 
 import ast
 import builtins
@@ -12,12 +12,17 @@ from samewise.core.encoding import decode
 from samewise.core.program import Interface
 from samewise.core.trace import Trace
 from samewise.core.values import Record
+from samewise.core.world import World
+from samewise.emitted_tests.aspects import RESULT, Aspects
 from samewise.emitted_tests.choosing import Pin
 from samewise.emitted_tests.expressions import Writer, holds
+from samewise.emitted_tests.worlds import set_up, stand_ins
 from samewise.engine.candidate import Candidate
 
-_TAKEN_NAMES = ("program", "result", "capsys", "approx", "pytest", "described", "class_of", "asyncio")
+FIXTURES = ("program", "monkeypatch", "capsys", "caplog", "recwarn")
+_TAKEN_NAMES = (*FIXTURES, RESULT, "expected", "world", "approx", "pytest", "described", "asyncio", "np", "pd", "json")
 _RAISES = re.compile(r"raises (\w+)")
+_Variables = dict[str, tuple[int, str]]
 
 
 @dataclass(frozen=True)
@@ -27,112 +32,154 @@ class Bodies:
     chosen: Candidate
 
     def of(self, pin: Pin) -> list[str]:
-        write = {"script": self._script, "class": self._steps}.get(self.interface.kind, self._call)
-        return list(write(pin, list(pin.rivals.values())))
+        is_script = self.interface.kind == "script"
+        is_steps = self.interface.kind == "class" and not pin.case.scenario.code
+        write = self._script if is_script else self._steps if is_steps else self._call
+        lines = list(write(pin, list(pin.rivals.values())))
+        if not is_script and (around := stand_ins(self.writer, pin)):
+            is_asked = any("world." in line for line in lines)
+            lines = [f"{around} as world:" if is_asked else f"{around}:", *(f"    {line}" for line in lines)]
+        return [*set_up(self.writer, pin, is_script=is_script), *lines]
 
     def _call(self, pin: Pin, rivals: Sequence[Trace]) -> Iterator[str]:
-        call = self.writer.expression(show_input(self.interface, pin.case.args))
-        assert isinstance(call, ast.Call)
-        if _effect(pin.trace) or (pin.trace[:2] == ("value", "null") and any(map(_effect, rivals))):
-            yield from self._effects(call, pin, rivals)
-            return
-        text, name = ast.unparse(call), self.interface.name
+        """One call, or code whose last statement gives the answer."""
+        aspects = Aspects(self.writer, pin)
+        code = pin.case.scenario.code or show_input(self.interface, pin.case.args)
+        *earlier, last = (_Running(self.writer).visit(each) for each in self.writer.names.statements(code))
+        yield from (line for each in earlier for line in ast.unparse(each).split("\n"))
+        variables: _Variables = {}
+        if not pin.case.scenario.code and {"arguments", "sharing"} & set(aspects.wanted()):
+            variables = self._variables(pin)
+            yield from _bound_first(last, variables)
+        yield from aspects.before()
+        text, others = ast.unparse(last), list(aspects.asserts(variables))
         # A generator does nothing, and so raises nothing, until it is used up.
-        is_lazy = any(each.text.startswith('{"drained"') for each in self.chosen.traces)
-        is_lazy_and_async = is_lazy and self._is_async(name)
-        used = self.writer.described(text) if is_lazy_and_async else self._awaited(text, name)
+        is_lazy = any(each.text.startswith('{"drained"') for each in self.chosen.traces) and isinstance(last, ast.Expr)
         if pin.trace.kind != "value":
-            used = f"list({used})" if is_lazy and not is_lazy_and_async else used
-            yield from _raising(used, pin.trace.text, exactly=any(each.kind != "value" for each in rivals))
-        elif is_lazy_and_async:
-            yield f"assert {used} == {show_value(decode(pin.trace.text))!r}"
-        else:
+            used = f"list({text})" if is_lazy else text
+            yield from self._raising(used, pin.trace.text, exactly=any(each.kind != "value" for each in rivals))
+        elif not isinstance(last, ast.Expr):
+            yield from text.split("\n")
+        elif not isinstance(last.value, ast.Constant):
             value, any_order = decode(pin.trace.text), self.writer.rules.any_order
-            yield from self.writer.asserts(used, value, _values(rivals), any_order=any_order)
-
-    def _effects(self, call: ast.Call, pin: Pin, rivals: Sequence[Trace]) -> Iterator[str]:
-        """What a function that returns None does to its arguments, or else what it prints, is its answer."""
-        own, *theirs = (decode(_effect(each)) if _effect(each) else None for each in (pin.trace, *rivals))
-        changed = [each for each in theirs if isinstance(each, list)]
-        names = self._variables(pin) if changed or isinstance(own, list) else {}
-        for place, name in names.items():
-            yield f"{name} = {self.writer.argument(pin.case.args[place])}"
-            if place < len(call.args):
-                call.args[place] = ast.Name(name)
+            claims = [*self.writer.asserts(RESULT, value, _values(rivals), any_order=any_order), *aspects.of_form(text)]
+            if len(claims) == 1 and not any(RESULT in each for each in others) and claims[0].count(RESULT) == 1:
+                yield claims[0].replace(RESULT, text if _is_a_term(last.value) else f"({text})")
             else:
-                call.keywords[place - len(call.args)].value = ast.Name(name)
-        yield f"assert {self._awaited(ast.unparse(call), self.interface.name)} is None"
-        for place, name in names.items():
-            given = pin.case.args[place]
-            if isinstance(own, list):
-                yield from self.writer.asserts(name, own[place], [each[place] for each in changed if each[place:]])
-            elif holds(given, Record):
-                yield f"assert {self.writer.described(name)} == {self.writer.described(self.writer.argument(given))}"
-            else:
-                yield from self.writer.asserts(name, frozenset(given) if isinstance(given, set) else given, changed)
-        if not isinstance(own, list) and any(isinstance(each, str) for each in (own, *theirs)):
-            yield f"assert capsys.readouterr().out == {str(own or '')!r}"
+                yield from (f"{RESULT} = {text}", *claims)
+        yield from others
 
-    def _variables(self, pin: Pin) -> dict[int, str]:
-        """A name for each argument that can be changed."""
-        taken = {*_TAKEN_NAMES, *self.writer.modules, *vars(builtins)}
+    def _variables(self, pin: Pin) -> _Variables:
+        taken = {*_TAKEN_NAMES, *self.writer.names.own, *vars(builtins)}
         return {
-            place: parameter.name + "_" * (parameter.name in taken)
+            parameter.name: (place, parameter.name + "_" if parameter.name in taken else parameter.name)
             for place, (parameter, value) in enumerate(zip(self.interface.parameters, pin.case.args, strict=False))
-            if holds(value, list, dict, set, bytearray, Record)
+            if holds(value, list, dict, set, bytearray, Record) and not (parameter.stars or parameter.call)
         }
 
     def _steps(self, pin: Pin, rivals: Sequence[Trace]) -> Iterator[str]:
         *given, steps = pin.case.args
         constructor = replace(self.interface, kind="function")
-        created = ast.unparse(self.writer.expression(show_input(constructor, tuple(given))))
+        created = self.writer.names.expression(show_input(constructor, tuple(given)))
         if pin.trace.kind != "value":
-            yield from _raising(created, pin.trace.text, exactly=bool(rivals))
+            yield from self._raising(created, pin.trace.text, exactly=bool(rivals))
             return
         yield f"it = {created}"
         others = [each for each in _values(rivals) if isinstance(each, list) and len(each) == len(steps)]
         for place, ((method, *values), value) in enumerate(zip(steps, decode(pin.trace.text), strict=False)):
-            call = self._awaited(f"it.{method}({', '.join(map(self.writer.argument, values))})", method)
+            call = f"it.{method}({', '.join(map(self.writer.argument, values))})"
+            if method in self.writer.names.coroutines:
+                call = f"{self.writer.names.module('asyncio')}.run({call})"
             if isinstance(value, str) and (raised := _RAISES.fullmatch(value)):
-                yield from _raising(call, raised[1], exactly=bool(rivals))
+                yield from self._raising(call, raised[1], exactly=bool(rivals))
             elif value == "itself":
                 yield f"assert {call} is it"
             else:
-                yield from self.writer.asserts(call, value, [each[place] for each in others if each[place] != value])
+                theirs = [each[place] for each in others if each[place] != value]
+                claims = list(self.writer.asserts(RESULT, value, theirs))
+                is_single = len(claims) == 1 and claims[0].count(RESULT) == 1
+                yield from [claims[0].replace(RESULT, call)] if is_single else [f"{RESULT} = {call}", *claims]
 
     def _script(self, pin: Pin, rivals: Sequence[Trace]) -> Iterator[str]:
-        run = f"run({pin.case.args[0]!r})"
-        if pin.trace.kind == "value":
-            yield f"assert {run}.split() == {str(decode(pin.trace.text)).strip()!r}.split()"
-        else:
+        given = (pin.case.args[0], *(pin.case.scenario.world or World()).argv)
+        run = f"run({', '.join(map(repr, given))})"
+        if pin.trace.kind != "value":
             yield "with pytest.raises(subprocess.CalledProcessError) as failure:"
             yield f"    {run}"
             if pin.trace.text != "SystemExit":
                 yield f"assert {pin.trace.text!r} in failure.value.stderr"
+            return
+        printed = str(decode(pin.trace.text))
+        if self.writer.rules.lines:
+            lines = [line.split() for line in printed.strip().splitlines()]
+            yield f"assert [line.split() for line in {run}.strip().splitlines()] == {show_value(lines)}"
+        else:
+            yield f"assert {run}.split() == {printed.strip()!r}.split()"
+        if "files" in (aspects := Aspects(self.writer, pin)).wanted():
+            yield from (line for line in aspects.asserts({}) if "capsys" not in line)
 
-    def _is_async(self, name: str) -> bool:
-        return bool(re.search(rf"\basync\s+def\s+{re.escape(name)}\b", self.chosen.program.source))
-
-    def _awaited(self, call: str, name: str) -> str:
-        if not self._is_async(name):
-            return call
-        self.writer.modules.add("asyncio")
-        return f"asyncio.run({call})"
-
-
-def _effect(trace: Trace) -> str:
-    return trace.aspect("arguments") or trace.aspect("output") if trace.text == "null" else ""
+    def _raising(self, call: str, exception: str, *, exactly: bool) -> Iterator[str]:
+        """`pytest.raises` takes a subclass too, and needs the class itself."""
+        kind = getattr(builtins, exception, None)
+        is_built_in = isinstance(kind, type) and issubclass(kind, BaseException)
+        is_known = is_built_in or exception in self.writer.names.classes
+        named = exception if is_built_in else self.writer.names.resolved(exception) if is_known else "Exception"
+        yield f"with pytest.raises({named}):" if is_known and not exactly else f"with pytest.raises({named}) as raised:"
+        yield from (f"    {line}" for line in call.split("\n"))
+        if exactly or not is_known:
+            yield f"assert raised.typename == {exception!r}"
 
 
-def _raising(call: str, exception: str, *, exactly: bool) -> Iterator[str]:
-    """`pytest.raises` takes a subclass too, and needs the class itself."""
-    kind = getattr(builtins, exception, None)
-    is_built_in = isinstance(kind, type) and issubclass(kind, BaseException)
-    named = f"with pytest.raises({exception if is_built_in else 'Exception'})"
-    yield f"{named}:" if is_built_in and not exactly else f"{named} as raised:"
-    yield f"    {call}"
-    if exactly or not is_built_in:
-        yield f"assert raised.typename == {exception!r}"
+class _Running(ast.NodeTransformer):
+    """Runs what the sandbox would await: an `await` at the top, and a coroutine that a line gives."""
+
+    def __init__(self, writer: Writer) -> None:
+        self._names = writer.names
+
+    def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> ast.AST:
+        return node
+
+    def visit_Await(self, node: ast.Await) -> ast.AST:
+        return self._run(self.visit(node.value))
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        called = getattr(node.value, "func", None)
+        is_async = called is not None and ast.unparse(called).rpartition(".")[2] in self._names.coroutines
+        is_returned = isinstance(called, ast.Call) or getattr(called, "id", "") == "returned"
+        self.generic_visit(node)
+        if is_async or (is_returned and self._names.coroutines):
+            return ast.Expr(self._run(node.value, is_sure=is_async))
+        return node
+
+    def _run(self, value: ast.expr, *, is_sure: bool = True) -> ast.expr:
+        is_plain = is_sure and not self._names.has_async_generator
+        runner = f"{self._names.module('asyncio')}.run" if is_plain else self._names.helper("awaited")
+        return ast.Call(ast.Name(runner), [value], [])
+
+
+def _bound_first(statement: ast.stmt, variables: _Variables) -> Iterator[str]:
+    """Moves these arguments out of the statement's call, into variables."""
+    call = next(node for node in ast.walk(statement) if isinstance(node, ast.Call) and not _is_a_runner(node))
+    while isinstance(call.func, ast.Call) and not ast.unparse(call.func).startswith("class_of"):
+        call = call.func
+    by_name = {each.arg: each for each in call.keywords}
+    for parameter, (place, name) in variables.items():
+        if parameter in by_name:
+            yield f"{name} = {ast.unparse(by_name[parameter].value)}"
+            by_name[parameter].value = ast.Name(name)
+        else:
+            yield f"{name} = {ast.unparse(call.args[place])}"
+            call.args[place] = ast.Name(name)
+
+
+def _is_a_runner(call: ast.Call) -> bool:
+    return ast.unparse(call.func) in ("asyncio.run", "awaited")
+
+
+def _is_a_term(node: ast.expr) -> bool:
+    return isinstance(
+        node, ast.Call | ast.Name | ast.Attribute | ast.Subscript | ast.List | ast.Dict | ast.ListComp | ast.Tuple
+    )
 
 
 def _values(traces: Sequence[Trace]) -> list[Any]:

@@ -1,20 +1,27 @@
 """The few inputs worth a test: the examples, one for each rival, and some that take the program's other branches."""
 
+import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from samewise.core.display import show_input
+from samewise.core.limits import parse_python
 from samewise.core.observation import UNKNOWN
+from samewise.core.program import Kind
+from samewise.core.scenario import Scenario
 from samewise.core.trace import Trace
+from samewise.emitted_tests.replaying import can_be_replayed
 from samewise.engine.candidate import Candidate
 from samewise.engine.case import Case
+from samewise.engine.examples import is_broken
 from samewise.engine.results import Analysis
 from samewise.engine.table import Table
 from samewise.sandbox.runner import Run, run_all
-from samewise.worker.protocol import Limits
+from samewise.worker.protocol import Limits, pack
 
 _MOST_EXAMPLES = 8
 _FEWEST_OTHERS, _MOST_OTHERS = 4, 8
-_READABLE = 300
+_READABLE, _READABLE_IN_A_WORLD = 300, 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,19 +43,15 @@ def choose_pins(analysis: Analysis, chosen: Candidate) -> tuple[list[Pin], list[
     table, spec = analysis.investigation.table, analysis.investigation.spec
     own = table.candidates.index(chosen)
     others = [table.candidates[number] for cluster in analysis.clusters if own not in cluster for number in cluster]
-    is_class = spec.interface.kind == "class"
+    kind = spec.interface.kind
     marks = dict(enumerate(chosen.marks))
     known = [
         _pin(table, case, chosen, {each: each.traces[place] for each in (chosen, *others)}, marks.get(place))
         for place, case in enumerate(table.cases)
     ]
-    known = [pin for pin in known if _can_be_stated(pin.trace, is_class) and not pin.case.scenario.code]
+    known = _statable(known, table, chosen, kind)
     pins = [pin for pin in known if pin.example and _is_readable(pin)][:_MOST_EXAMPLES]
-    shrunk = [
-        pin
-        for pin in _replayed(analysis, chosen, others)
-        if _can_be_stated(pin.trace, is_class) and not pin.case.scenario.code
-    ]
+    shrunk = _statable(list(_replayed(analysis, chosen, others)), table, chosen, kind)
     known.sort(key=lambda pin: (-pin.case.chance, pin.case.complexity))
     passing = {each for each in others if not any(each in pin.rivals for pin in pins)}
     for pin in (*shrunk, *known):
@@ -89,19 +92,46 @@ def _pin(
     return Pin(case, own, rivals, None if example == "skipped" else example)
 
 
-def _can_be_stated(trace: Trace, is_class: bool) -> bool:
-    """Of a sequence of calls that crashed, it is not known which one did."""
-    is_exception = trace.kind == "crash" and bool(trace.text) and not trace.exhausted and not is_class
-    return trace.answered or is_exception
+def _statable(pins: Sequence[Pin], table: Table, chosen: Candidate, kind: Kind) -> list[Pin]:
+    """A test expects an exception of its last statement, so code that raises is run again without that one."""
+    pins = [pin for pin in pins if _can_be_stated(pin, kind)]
+    leads = {pin: lead for pin in pins if pin.trace.kind != "value" and (lead := _lead_up(pin.case, table))}
+    if not leads:
+        return pins
+    try:
+        [traces] = run_all([Run(chosen.runner, list(map(pack, leads.values())), chosen.patient_limits(table.budget))])
+    finally:
+        chosen.runner.close()
+    too_early = {pin for pin, trace in zip(leads, traces, strict=True) if trace.kind != "value"}
+    return [pin for pin in pins if pin not in too_early]
+
+
+def _can_be_stated(pin: Pin, kind: Kind) -> bool:
+    trace = pin.trace
+    is_exception = trace.kind == "crash" and bool(trace.text) and not (trace.exhausted or is_broken(trace))
+    return (trace.answered or is_exception) and can_be_replayed(pin.case.scenario, trace, is_script=kind == "script")
+
+
+def _lead_up(case: Case, table: Table) -> Scenario | None:
+    interface = table.candidates[0].subject.interface
+    code = case.scenario.code or (show_input(interface, case.args) if interface.kind == "class" else "")
+    earlier = parse_python(code).body[:-1]
+    return (
+        Scenario(code="\n".join([*map(ast.unparse, earlier), "None"]), world=case.scenario.world) if earlier else None
+    )
 
 
 def _is_readable(pin: Pin) -> bool:
-    return max(len(pin.case.packed), pin.trace.size) < _READABLE
+    return max(len(pin.case.packed), pin.trace.size) < (_READABLE_IN_A_WORLD if pin.case.scenario.world else _READABLE)
 
 
 def _least_disputed(known: Sequence[Pin], taken: Sequence[Pin]) -> list[Pin]:
     """Surely legal and simplest first: each that takes a new branch, then some with new answers."""
-    plain = [pin for pin in known if pin.trace.answered and all(pin.case.packed != t.case.packed for t in taken)]
+    plain = [
+        pin
+        for pin in known
+        if pin.trace.answered and not pin.example and all(pin.case.packed != t.case.packed for t in taken)
+    ]
     fewest = min((len(pin.rivals) for pin in plain), default=0)
     plain = [pin for pin in plain if len(pin.rivals) == fewest]
     plain = [pin for pin in plain if _is_readable(pin)] or plain[:1]

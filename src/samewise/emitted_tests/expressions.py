@@ -1,9 +1,8 @@
-"""Python source for calls and expected values. All that a program gave is written as a literal, and so stays text."""
+"""Assertions on a value. All that a program gave is written as a literal, and so stays text."""
 
 import ast
 import cmath
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -11,65 +10,90 @@ from typing import Any
 
 from samewise.core.comparison import Rules
 from samewise.core.display import show_value
-from samewise.core.limits import parse_python
-from samewise.core.nodes import BINARY_TREE, LINKED_LIST
 from samewise.core.values import Drained, Record
+from samewise.emitted_tests.libraries import is_a_librarys, library_asserts
+from samewise.emitted_tests.names import Names
 
-_LIBRARY_CLASSES = {"Decimal": "decimal", "Fraction": "fractions"}
-_BUILT_IN_NAMES = ("float", "set", "frozenset", "complex", "bytearray", "range", "iter")
 _CONTAINERS = "list | tuple | set | frozenset | dict | str | bytes"
+_SIMPLE = (int, float, str, bytes, type(None), Decimal, Fraction, list, tuple, dict, frozenset)
+_BUILT_FROM_FIELDS = {
+    "datetime.date": ("year", "month", "day"),
+    "datetime.datetime": ("year", "month", "day", "hour", "minute", "second", "microsecond", "tzinfo"),
+    "datetime.time": ("hour", "minute", "second", "microsecond", "tzinfo"),
+    "datetime.timedelta": ("days", "seconds", "microseconds"),
+    "collections.deque": ("iterable",),
+}
 
 
 class Writer:
-    """Notes in `modules` and `helpers` what its source needs."""
-
-    def __init__(self, rules: Rules, source: str, entry: str) -> None:
-        self.rules, self._source = rules, source
-        self._own = {entry, "Solution", LINKED_LIST, BINARY_TREE}
-        self.modules: set[str] = set()
-        self.helpers: set[str] = set()
-
-    def expression(self, pasteable: str) -> ast.expr:
-        """With each name led to the program, or to a module."""
-        [statement] = parse_python(pasteable).body
-        assert isinstance(statement, ast.Expr)
-        for node in list(ast.walk(statement)):
-            match node:
-                case ast.Call(ast.Name(name)):
-                    node.func = ast.Name(self._callable(name))
-                case ast.Attribute(ast.Name(name)):
-                    self.modules.add(name)
-                case ast.Constant(int(number)) if number.bit_length() > 10_000:
-                    node.value = _Hexadecimal(number)
-        return statement.value
+    def __init__(self, rules: Rules, names: Names) -> None:
+        self.rules, self.names = rules, names
+        self.uses_approx = False
 
     def argument(self, value: Any) -> str:
-        return ast.unparse(self.expression(show_value(value)))
+        return self.names.expression(show_value(value))
 
     def described(self, actual: str) -> str:
-        self.helpers.add("described")
-        return f"described({actual})"
+        return f"{self.names.helper('described')}({actual})"
 
     def asserts(self, actual: str, value: Any, rivals: Sequence[Any], *, any_order: bool = False) -> Iterator[str]:
         """A plain `==` wherever that tells the value from its rivals as samewise's own comparison does."""
         is_iterator = isinstance(value, Drained) and not value.endless
         plain = list(value.items) if is_iterator else value
-        # An object may claim to equal anything, and a dictionary's keys equal a set.
-        liars = (Record, Drained) if holds(value, frozenset) else (Record,)
-        if not _is_plain(plain) or any(holds(each, *liars) for each in rivals):
+        if is_a_librarys(value):
+            is_disputed = any(getattr(each, "name", None) != value.name for each in rivals)
+            yield from library_asserts(self.names, self.rules, actual, value, is_disputed=is_disputed)
+        elif isinstance(value, tuple) and any(map(is_a_librarys, value)):
+            yield from self._parts(actual, value, rivals)
+        elif not self._can_be_written(plain) or any(self._may_lie(each, value) for each in rivals):
             yield f"assert {self.described(actual)} == {show_value(value)!r}"
         elif value is None:
             yield f"assert {actual} is None"
-        elif is_iterator and rivals:
-            yield f"result = {actual}"
-            yield f"assert not isinstance(result, {_CONTAINERS})"
-            yield f"assert list(result) == {self._literal(plain, disputed=True)}"
         elif is_iterator:
-            yield f"assert list({actual}) == {self._literal(plain)}"
+            if rivals:
+                yield f"assert not isinstance({actual}, {_CONTAINERS})"
+            yield f"assert list({actual}) == {self._literal(plain, disputed=bool(rivals))}"
         elif any_order and isinstance(value, list) and value[1:] and all(type(each) is list for each in rivals):
             yield f"assert sorted({actual}, key=repr) == sorted({self.argument(value)}, key=repr)"
+        elif isinstance(value, bool):
+            # Not `is`, which numpy's booleans fail.
+            yield (
+                f"assert {actual} == {value}"
+                if _rivals_share_its_truth(value, rivals)
+                else f"assert {'' if value else 'not '}{actual}"
+            )
         else:
             yield f"assert {actual} == {self._literal(value, disputed=bool(rivals))}"
+
+    def _parts(self, actual: str, value: tuple[Any, ...], rivals: Sequence[Any]) -> Iterator[str]:
+        yield f"assert isinstance({actual}, tuple) and len({actual}) == {len(value)}"
+        alike = [each for each in rivals if isinstance(each, tuple) and len(each) == len(value)]
+        for place, part in enumerate(value):
+            yield from self.asserts(f"{actual}[{place}]", part, [each[place] for each in alike])
+
+    def _may_lie(self, rival: Any, value: Any) -> bool:
+        """An object may claim to equal anything, and a dictionary's keys equal a set."""
+        is_strange = any(isinstance(part, Record) and not self._is_built_again(part) for part in parts_of(rival))
+        return is_strange or (holds(value, frozenset) and holds(rival, Drained))
+
+    def _can_be_written(self, value: Any) -> bool:
+        return all(
+            isinstance(part, _SIMPLE)
+            or (isinstance(part, complex) and cmath.isfinite(part))
+            or (isinstance(part, Record) and self._is_built_again(part))
+            for part in parts_of(value)
+        )
+
+    def _is_built_again(self, record: Record) -> bool:
+        """Whether calling its class on its fields gives an equal object."""
+        if record.name in _BUILT_FROM_FIELDS:
+            return tuple(record.fields) == _BUILT_FROM_FIELDS[record.name]
+        defined = self.names.classes.get(record.name)
+        if defined is None or holds(record, Drained) or any(part != part for part in parts_of(record)):
+            return False
+        if any(ast.unparse(base).endswith("Enum") for base in defined.bases):
+            return tuple(record.fields) == ("value",) and not holds(record.fields["value"], Record)
+        return tuple(record.fields) == _dataclass_fields(defined)
 
     def _literal(self, value: Any, *, disputed: bool = False, hashed: bool = False) -> str:
         def each(items: Iterable[Any], hashed: bool = hashed) -> list[str]:
@@ -78,7 +102,7 @@ class Writer:
         match value:
             # Within the tolerance of a large float lies an integer, which samewise takes for another answer.
             case float() if not (hashed or math.isinf(value) or (disputed and abs(value) * self.rules.relative >= 0.5)):
-                self.helpers.add("approx")
+                self.uses_approx = True
                 return f"approx({show_value(value)})"
             case list():
                 return f"[{', '.join(each(value))}]"
@@ -92,39 +116,37 @@ class Writer:
                 return f"frozenset({members})" if hashed else members
         return self.argument(value)
 
-    def _callable(self, name: str) -> str:
-        if name in self._own or re.search(rf"(?m)^(?:class {name}\b|{name} *=)", self._source):
-            return f"program.{name}"
-        if name in _BUILT_IN_NAMES:
-            return name
-        if name in _LIBRARY_CLASSES:
-            self.modules.add(_LIBRARY_CLASSES[name])
-            return f"{_LIBRARY_CLASSES[name]}.{name}"
-        if re.search(rf"(?m)^from \S+ import .*\b{name}\b", self._source):
-            return f"program.{name}"
-        self.helpers.add("class_of")
-        return f"class_of(program, {name!r})"
+
+def _rivals_share_its_truth(value: bool, rivals: Sequence[Any]) -> bool:
+    return any(isinstance(each, Drained) or bool(each) == value for each in rivals)
 
 
-class _Hexadecimal(int):
-    """Python refuses to write or read so many decimal digits."""
-
-    def __repr__(self) -> str:
-        return hex(self)
+def _dataclass_fields(defined: ast.ClassDef) -> tuple[str, ...] | None:
+    """None unless it is a dataclass that neither builds nor compares itself in a way of its own."""
+    decorators = [ast.unparse(each).removeprefix("dataclasses.") for each in defined.decorator_list]
+    methods = {each.name for each in defined.body if isinstance(each, ast.FunctionDef)}
+    options = {node.arg for node in ast.walk(defined) if isinstance(node, ast.keyword)}
+    if defined.bases or [each.partition("(")[0] for each in decorators] != ["dataclass"]:
+        return None
+    if methods & {"__init__", "__post_init__", "__eq__"} or options & {"init", "eq", "compare"}:
+        return None
+    return tuple(ast.unparse(each.target) for each in defined.body if isinstance(each, ast.AnnAssign))
 
 
 def holds(value: Any, *kinds: type) -> bool:
-    return any(isinstance(part, kinds) for part in _parts(value))
+    return any(isinstance(part, kinds) for part in parts_of(value))
 
 
-def _is_plain(value: Any) -> bool:
-    simple = (int, float, str, bytes, type(None), Decimal, Fraction, list, tuple, dict, frozenset)
-    return all(isinstance(p, simple) or (isinstance(p, complex) and cmath.isfinite(p)) for p in _parts(value))
-
-
-def _parts(value: Any) -> Iterator[Any]:
+def parts_of(value: Any) -> Iterator[Any]:
     yield value
-    inner = value.items() if isinstance(value, dict) else value.items if isinstance(value, Drained) else value
-    if isinstance(value, list | tuple | set | frozenset | dict | Drained):
-        for item in inner:
-            yield from _parts(item)
+    match value:
+        case dict():
+            inner: Iterable[Any] = value.items()
+        case Record(fields=fields):
+            inner = fields.values()
+        case Drained(items):
+            inner = items
+        case _:
+            inner = value if isinstance(value, list | tuple | set | frozenset) else ()
+    for item in inner:
+        yield from parts_of(item)

@@ -1,73 +1,101 @@
-"""The file around the tests: how it loads the program, and what it says of each test."""
+"""The file around the tests: its imports and fixtures, and what it says of each test."""
 
 import math
+import re
 import sys
-import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import count
 
-from samewise.core.display import show_trace
-from samewise.core.nodes import BINARY_TREE, LINKED_LIST
-from samewise.emitted_tests.bodies import Bodies
+from samewise.core.display import show_traces
+from samewise.emitted_tests import loading
+from samewise.emitted_tests.bodies import FIXTURES, Bodies
 from samewise.emitted_tests.choosing import Pin
 from samewise.emitted_tests.expressions import Writer
-from samewise.engine.candidate import Candidate
-from samewise.engine.investigation import Investigation
-from samewise.worker.loading import LEETCODE_PREAMBLE
+from samewise.emitted_tests.libraries import BY_VALUE, by_value
+from samewise.emitted_tests.loading import Setup
+from samewise.emitted_tests.names import Names
+from samewise.emitted_tests.replaying import uses_folder
+from samewise.emitted_tests.titles import titles
 
 _DOCSTRING = '''"""What the program did when samewise chose it, right or wrong. Read each test marked CONFIRM.
 
 These tests run the program with no sandbox. To try another, put its path in SAMEWISE_PROGRAM.
 """'''
+_EMPTY_FOLDER = """@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv('HOME', str(tmp_path))"""
+_TIME_LIMIT = """@pytest.fixture(autouse=True)
+def time_limit():
+    signal.signal(signal.SIGPROF, lambda *_: pytest.fail('the program does not finish'))
+    signal.setitimer(signal.ITIMER_PROF, {seconds})
+    yield
+    signal.setitimer(signal.ITIMER_PROF, 0)"""
 _MOST_RIVAL_ANSWERS = 3
 _FEWEST_SECONDS = 2
 
 
-@dataclass(frozen=True)
-class Setup:
-    investigation: Investigation
-    chosen: Candidate
-    program_file: str
-    project: str | None
-
-    @property
-    def preamble(self) -> str:
-        is_method = self.investigation.spec.interface.kind == "method"
-        return LEETCODE_PREAMBLE * is_method + self.investigation.problem.preamble
-
-
 def write_module(setup: Setup, pins: Sequence[Pin]) -> str:
+    is_script = setup.investigation.spec.interface.kind == "script"
+    is_imported = setup.can_be_imported and not is_script
+    return (is_imported and _module(setup, pins, is_imported=True)) or _module(setup, pins, is_imported=False)
+
+
+def _module(setup: Setup, pins: Sequence[Pin], *, is_imported: bool) -> str:
+    """Empty, if importing names from the program turns out not to be enough."""
     spec = setup.investigation.spec
-    writer = Writer(spec.rules, setup.chosen.program.source, spec.interface.name)
+    entry = "Solution" if spec.interface.kind == "method" else spec.interface.name
+    names = Names(setup.chosen.program.source, [entry], is_imported=is_imported)
+    writer = Writer(spec.rules, names)
     tests = list(_tests(setup, Bodies(writer, spec.interface, setup.chosen), pins))
-    # Enough for the chosen program on a much slower machine.
-    seconds = max(_FEWEST_SECONDS, math.ceil(20 * max(pin.trace.seconds for pin in pins)))
-    loader = _runner(setup, writer, seconds) if spec.interface.kind == "script" else _fixture(setup, writer, seconds)
-    blocks = ["\n".join(loader), *tests]
-    head = "\n\n".join(
-        [_DOCSTRING, *_imports(writer, "pytest." in "".join(blocks)), "\n".join(_constants(setup, writer))]
-    )
+    if is_imported and (names.needs_module or names.used & {*FIXTURES, "run", "other", "path", "Path", "approx"}):
+        return ""
+    top = list(loading.imported(setup, names) if is_imported else loading.constants(setup, names))
+    if any(BY_VALUE in test for test in tests):
+        top += ["", *by_value(spec.rules)]
+    blocks = [*_helpers(setup, writer, pins), *tests]
+    if "pytest." in "".join(blocks):
+        names.module("pytest")
+    head = "\n\n".join([_DOCSTRING, *_imports(names), "\n".join(top)])
     return "\n\n\n".join([head, *blocks]) + "\n"
 
 
+def _helpers(setup: Setup, writer: Writer, pins: Sequence[Pin]) -> Iterator[str]:
+    names, candidates = writer.names, setup.investigation.table.candidates
+    # Enough for the chosen program on a much slower machine.
+    seconds = max(_FEWEST_SECONDS, math.ceil(20 * max(pin.trace.seconds for pin in pins)))
+    if writer.uses_approx:
+        tolerance = f"rel={writer.rules.relative}, abs={writer.rules.absolute}"
+        yield f"def approx(value):\n    return pytest.approx(value, {tolerance}, nan_ok=True)"
+    if any(uses_folder(pin.case.scenario.world, each) for pin in pins for each in (pin.trace, *pin.rivals.values())):
+        yield _EMPTY_FOLDER
+    if setup.investigation.spec.interface.kind == "script":
+        yield "\n".join(loading.runner(setup, names, seconds))
+        return
+    if not names.is_imported:
+        yield "\n".join(loading.fixture(setup, names))
+    if any(each.hangs for each in candidates):
+        names.module("signal")
+        yield _TIME_LIMIT.format(seconds=seconds)
+
+
 def _tests(setup: Setup, bodies: Bodies, pins: Sequence[Pin]) -> Iterator[str]:
-    numbers = {name: count(1) for name in ("confirm", "example", "pinned")}
-    for pin in sorted(pins, key=lambda pin: (not pin.is_disputed(), not pin.example)):
-        name = "confirm" if pin.is_disputed() else "example" if pin.example else "pinned"
+    pins = sorted(pins, key=lambda pin: (not pin.is_disputed(), not pin.example))
+    for pin, title in zip(pins, titles(bodies.interface, pins), strict=True):
         body = bodies.of(pin)
-        fixtures = ["program"] * (bodies.interface.kind != "script") + ["capsys"] * body[-1].startswith("assert capsys")
+        words = set(re.findall(r"\w+", re.sub(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\"""", "", "\n".join(body))))
+        fixtures = [name for name in FIXTURES if name in words]
         lines = [*(_doubts(setup, pin) if pin.is_disputed() else ()), *body]
-        yield "\n    ".join([f"def test_{name}_{next(numbers[name])}({', '.join(fixtures)}):", *lines])
+        yield "\n    ".join([f"def {title}({', '.join(fixtures)}):", *lines])
 
 
 def _doubts(setup: Setup, pin: Pin) -> Iterator[str]:
     if pin.example:
         yield "# CONFIRM: this is not the answer that the example gives."
+    spec = setup.investigation.spec
     answers: Counter[str] = Counter()
     for rival, trace in pin.rivals.items():
-        answers[show_trace(setup.investigation.spec.interface, trace)] += len(rival.samples)
+        answers[show_traces(spec.interface, [pin.trace, trace], spec.rules)[1]] += len(rival.samples)
     if answers:
         yield "# CONFIRM: other programs do otherwise."
     for answer, samples in answers.most_common(_MOST_RIVAL_ANSWERS):
@@ -77,67 +105,13 @@ def _doubts(setup: Setup, pin: Pin) -> Iterator[str]:
         yield f"#   {samples} of them: {text}"
 
 
-def _imports(writer: Writer, uses_pytest: bool) -> Iterator[str]:
-    modules = sorted({*writer.modules, "os", "pathlib", *["pytest"] * uses_pytest})
-    yield "\n".join(f"import {name}" for name in modules if name in sys.stdlib_module_names)
-    others = [f"import {name}" for name in modules if name not in sys.stdlib_module_names]
-    if helpers := sorted(writer.helpers - {"approx"}):
-        others.append(f"from samewise.testing import {', '.join(helpers)}")
-    if others:
-        yield "\n".join(others)
-
-
-def _constants(setup: Setup, writer: Writer) -> Iterator[str]:
-    yield "HERE = pathlib.Path(__file__).resolve().parent"
-    yield f"PROGRAM = pathlib.Path(os.environ.get('SAMEWISE_PROGRAM') or HERE / {setup.program_file!r})"
-    if setup.project:
-        yield f"PROJECT = HERE / {setup.project!r}"
-        yield "FOLDERS = [str(PROJECT / 'src'), str(PROJECT)]"
-    if setup.preamble:
-        yield "PREAMBLE = ("
-        yield from (f"    {part!r}" for part in _pieces(setup.preamble))
-        yield ")"
-    if "approx" in writer.helpers:
-        yield "\n\ndef approx(value):"
-        yield f"    return pytest.approx(value, rel={writer.rules.relative}, abs={writer.rules.absolute}, nan_ok=True)"
-
-
-def _pieces(text: str) -> list[str]:
-    wrapper = textwrap.TextWrapper(100, expand_tabs=False, replace_whitespace=False, drop_whitespace=False)
-    return wrapper.wrap(text)
-
-
-def _fixture(setup: Setup, writer: Writer, seconds: int) -> Iterator[str]:
-    writer.modules |= {"sys", "types"}
-    yield "@pytest.fixture"
-    yield "def program(monkeypatch):"
-    yield "    module = types.ModuleType('solution')"
-    yield "    module.__file__ = str(PROGRAM)"
-    yield "    monkeypatch.setitem(sys.modules, 'solution', module)"
-    if setup.project:
-        yield "    monkeypatch.setattr(sys, 'path', FOLDERS + sys.path)"
-    for name in (LINKED_LIST, BINARY_TREE):
-        if name in setup.chosen.program.source + str(setup.investigation.spec.interface):
-            writer.helpers.add(name)
-            yield f"    module.{name} = {name}"
-    if setup.preamble:
-        yield "    exec(PREAMBLE, vars(module))"
-    yield "    exec(compile(PROGRAM.read_bytes(), PROGRAM, 'exec'), vars(module))"
-    if not any(each.hangs for each in setup.investigation.table.candidates):
-        yield "    return module"
-        return
-    writer.modules.add("signal")
-    yield "    signal.signal(signal.SIGPROF, lambda *_: pytest.fail('the program does not finish'))"
-    yield f"    signal.setitimer(signal.ITIMER_PROF, {seconds})"
-    yield "    yield module"
-    yield "    signal.setitimer(signal.ITIMER_PROF, 0)"
-
-
-def _runner(setup: Setup, writer: Writer, seconds: int) -> Iterator[str]:
-    writer.modules |= {"subprocess", "sys"}
-    start = "'-c', PREAMBLE + '\\n' + PROGRAM.read_text('utf-8-sig')" if setup.preamble else "PROGRAM"
-    path = ", 'PYTHONPATH': os.pathsep.join(FOLDERS)" if setup.project else ""
-    yield "def run(stdin):"
-    yield f"    env = os.environ | {{'PYTHONHASHSEED': '0', 'PYTHONUTF8': '1'{path}}}"
-    yield f"    options = dict(env=env, capture_output=True, encoding='utf-8', check=True, timeout={10 * seconds})"
-    yield f"    return subprocess.run([sys.executable, {start}], input=stdin, **options).stdout"
+def _imports(names: Names) -> Iterator[str]:
+    """In the groups and the order that isort gives them."""
+    plain = sorted(line for line in names.imports if line.startswith("import "))
+    members: dict[str, set[str]] = {}
+    for line in sorted(names.imports.difference(plain)):
+        start, _, listed = line.partition(" import ")
+        members.setdefault(start, set()).update(listed.split(", "))
+    lines = plain + [f"{start} import {', '.join(sorted(listed))}" for start, listed in members.items()]
+    standard = [line for line in lines if line.split()[1].partition(".")[0] in sys.stdlib_module_names]
+    yield from ("\n".join(group) for group in (standard, [line for line in lines if line not in standard]) if group)
