@@ -29,4 +29,5 @@ def tests_not_run(investigation: Investigation) -> Iterator[str]:
             reasons[example.test] = (
                 f"{traces[0].text or traces[0].kind} {traces[0].detail.removeprefix(IN_THE_SCENARIO)}"
             )
+    yield from dict.fromkeys(investigation.spec.tests_left_out)
     yield from (f"{test} could not be run: {reason.strip()}." for test, reason in reasons.items())

@@ -3,6 +3,7 @@
 from samewise.core.errors import InputError
 from samewise.core.limits import (
     MAX_ANNOTATION_CHARACTERS,
+    MAX_CODE_CHARACTERS,
     MAX_PARAMETERS,
     MAX_SAMPLES,
     MAX_STATEMENT_CHARACTERS,
@@ -59,8 +60,10 @@ def _check_limits(problem: Problem) -> None:
         "the precondition": problem.requires,
         "the comparison": problem.compare,
     }
-    for what, text in texts.items():
-        require_within(text or "", MAX_STATEMENT_CHARACTERS, what)
+    for text in problem.user_tests:
+        require_within(text, 2 * MAX_CODE_CHARACTERS, "a file of tests, with its conftest.py,")
+    for what, given in texts.items():
+        require_within(given or "", MAX_STATEMENT_CHARACTERS, what)
 
 
 def _check_interface(interface: Interface) -> None:

@@ -20,7 +20,9 @@ from samewise.statements.test_files.trees import (
 
 _BUILT_IN = """
 def tmp_path():
-    return pathlib.Path(tempfile.mkdtemp())
+    tmp_path = pathlib.Path("tmp_path").absolute()
+    tmp_path.mkdir()
+    return tmp_path
 
 def monkeypatch():
     import pytest
