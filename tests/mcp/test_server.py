@@ -11,6 +11,8 @@ import psutil
 import pytest
 from mcp import Client, StdioServerParameters
 
+import samewise
+
 RIGHT = [f"from rates import RATE\ndef f(n: int): return {each}" for each in ("n * RATE", "RATE * n", "n + n + n")]
 NOISY = "import os\ndef f(n: int):\n    print('noise'); os.write(1, b'{')\n    return abs(n) * 3"
 
@@ -22,9 +24,17 @@ def said(tmp_path_factory):
     for command in ("init -q", "add rates.py", "-c user.name=a -c user.email=a@b -c commit.gpgsign=0 commit -qm m"):
         subprocess.run(["git", *command.split()], cwd=project, check=True)
     (project / "rates.py").write_text("RATE = 3\ndef rate(n: int): return -n\n")
+    (secret := tmp_path_factory.mktemp("outside") / "secret.py").write_text("def rate(n: int): return 'SECRET'\n")
+    (project / "link.py").symlink_to(secret)
+    (project / "linked_tests").mkdir()
+    (project / "linked_tests/test_it.py").symlink_to(secret)
+    (project / ".env").write_text("KEY = 'SECRET'\n")
+    (project / "checks.txt").write_text(">>> from rates import rate\n>>> rate(2)\n2\n")
+    outside = [str(secret), f"../{secret.parent.name}/secret.py", "link.py", ".env", ".git/config"]
     guide = (Path(__file__).parents[2] / "docs/agents.md").read_text()
     listed = json.loads(re.search(r"```json\n(.*)\n```", guide)[1])["mcpServers"]["samewise"]
     arguments = ["-m", listed["command"], *listed["args"], "--effort", "quick"]
+    source = {"PYTHONPATH": str(Path(samewise.__file__).parents[1])}
     others = set(psutil.Process().children(recursive=True))
 
     def servers():
@@ -33,7 +43,9 @@ def said(tmp_path_factory):
 
     async def talk():
         found = {}
-        async with Client(StdioServerParameters(command=sys.executable, args=arguments, cwd=project)) as client:
+        async with Client(
+            StdioServerParameters(command=sys.executable, args=arguments, cwd=project, env=source)
+        ) as client:
             found["tools"] = {tool.name: tool for tool in (await client.list_tools()).tools}
             found["check"] = await client.call_tool("check", {"programs": [*RIGHT, NOISY], "examples": ["f(2) == 6"]})
             found["servers"] = servers()
@@ -48,6 +60,21 @@ def said(tmp_path_factory):
             found["surrogate"] = await client.call_tool("check", {"programs": ["input(); print('\\udc80')"] * 2})
             found["servers later"] = servers()
             found["git"] = await client.call_tool("diff_git", {})
+            found["files"] = await client.call_tool("check", {"files": ["rates.py"], "test_files": ["checks.txt"]})
+            tests = ["from m import f\ndef test_f():\n    assert f(-2) == -6"]
+            found["tests"] = await client.call_tool("check", {"programs": [NOISY, RIGHT[0]], "tests": tests})
+            found["a file"] = await client.call_tool("diff", {"b": "def rate(n: int): return n", "files": ["rates.py"]})
+            found["finding"] = await client.call_tool(
+                "check", {"programs": ["def f(n: int): return 6 // (n - 2)"], "examples": ["f(3) == 6"]}
+            )
+            found["outside"] = [
+                *[await client.call_tool("check", {"files": [path]}) for path in outside],
+                *[
+                    await client.call_tool("check", {"programs": RIGHT, "test_files": [path]})
+                    for path in (*outside, "linked_tests")
+                ],
+                await client.call_tool("diff_git", {"paths": [".."]}),
+            ]
         return found
 
     return asyncio.run(talk())
@@ -77,6 +104,27 @@ def test_diff_answers_calls_that_overlap_and_follow_an_error(said):
 def test_diff_git_looks_at_the_project(said):
     [change] = said["git"].structured_content["changes"]
     assert (change["name"], change["status"]) == ("rate", "differs")
+
+
+def test_programs_and_tests_come_as_text_or_from_the_project(said):
+    assert [each["status"] for each in said["files"].structured_content["samples"]] == ["fails_example"]
+    assert said["files"].structured_content["files"] == ["rates.py"]
+    assert [each["status"] for each in said["tests"].structured_content["samples"]] == ["fails_example", "ok"]
+    assert said["a file"].structured_content["result"] == "differs"
+
+
+def test_no_file_outside_the_project_or_hidden_in_it_is_read(said):
+    for answer in said["outside"]:
+        assert answer.is_error
+        assert re.search("outside|not hidden", answer.content[0].text)
+        assert "SECRET" not in answer.content[0].text
+
+
+def test_each_result_says_what_is_untested_and_what_to_do_next(said):
+    for name in ("check", "differs", "same", "git", "finding"):
+        assert "--" not in said[name].structured_content["next_step"]
+    assert said["check"].structured_content["untested"] == []
+    assert "ZeroDivisionError" in said["finding"].structured_content["findings"][0]["detail"]
 
 
 def test_the_sandbox_stays_warm_between_calls_and_ends_with_the_server(said):

@@ -9,12 +9,17 @@ from samewise.core.errors import InputError
 from samewise.core.limits import MAX_CODE_CHARACTERS, MAX_TESTS, parse_python
 
 
-def read_test_files(paths: Iterable[str | os.PathLike[str]]) -> tuple[str, ...]:
-    """The text of each file, after that of the `conftest.py` beside it. A folder stands for the tests in it."""
+def read_test_files(paths: Iterable[str | os.PathLike[str]], within: Path | None = None) -> tuple[str, ...]:
+    """The text of each file, after that of the `conftest.py` beside it. A folder stands for the tests in it.
+
+    With `within`, no file outside that folder is read.
+    """
     files = {file.resolve(): file for path in paths for file in _test_files(Path(path))}
+    if within and (outside := [file for real, file in files.items() if not real.is_relative_to(within)]):
+        raise InputError(f"{outside[0]} leads outside {within}")
     if len(files) > MAX_TESTS:
         raise InputError(f"there are {len(files):,} files of tests; the limit is {MAX_TESTS}")
-    return tuple("\n".join(map(_text, [*_conftests(file), file])) for file in files.values())
+    return tuple("\n".join(map(_text, [*_conftests(file, within or Path.cwd()), file])) for file in files.values())
 
 
 def _test_files(path: Path) -> list[Path]:
@@ -31,10 +36,10 @@ def _is_foreign(part: str) -> bool:
     return part.startswith(".") or part == "site-packages"
 
 
-def _conftests(file: Path) -> list[Path]:
-    """From the working folder down to the file's own, where pytest would look. A link could lead to any file."""
+def _conftests(file: Path, top: Path) -> list[Path]:
+    """From `top` down to the file's own, where pytest would look. A link could lead to any file."""
     folder = file.resolve().parent
-    above = [each for each in reversed(folder.parents) if each.is_relative_to(Path.cwd())]
+    above = [each for each in reversed(folder.parents) if each.is_relative_to(top)]
     found = (each / "conftest.py" for each in (*above, folder))
     return [each for each in found if file.suffix == ".py" and each.is_file() and not each.is_symlink()]
 

@@ -16,11 +16,13 @@ from samewise.api.arguments import as_problem
 from samewise.api.check import judge
 from samewise.batch.processes import usable_cores
 from samewise.batch.results import result_to_dict, to_json
-from samewise.core.errors import MissingExtraError, SamewiseError
+from samewise.core.errors import InputError, MissingExtraError, SamewiseError
 from samewise.core.problem import Problem
 from samewise.core.result import DiffResult, Result
 from samewise.core.settings import Effort, Settings
 from samewise.engine.modules import compare_pair
+from samewise.mcp.advice import after_check, after_diff
+from samewise.mcp.project import Project
 from samewise.repositories import RevisionResult, compare_revisions
 from samewise.sandbox.sandbox import shared_sandbox
 
@@ -33,16 +35,17 @@ except ImportError:
     raise MissingExtraError("samewise mcp", "mcp") from None
 
 
-def _model_of(result: type) -> Any:
+def _model_of(result: type, **more: Any) -> Any:
     """The SDK cannot make a schema of a dataclass with slots."""
     hints: dict[str, Any] = get_type_hints(result)
-    return create_model(result.__name__, **hints)
+    return create_model(result.__name__, **hints, **more, next_step=(str, ...))
 
 
-Verdict: Any = _model_of(Result)
+Verdict: Any = _model_of(Result, files=(list[str], []))
 Comparison: Any = _model_of(DiffResult)
 Revisions: Any = _model_of(RevisionResult)
 
+Answer = dict[str, Any]
 Prompt = Annotated[str, Field(description="The task's statement. Examples and constraints are read from it.")]
 Entry = Annotated[str | None, Field(description="The function or class to call. Found, if left out.")]
 Examples = Annotated[
@@ -50,6 +53,12 @@ Examples = Annotated[
 ]
 Requires = Annotated[str | None, Field(description="What every input satisfies, as Python: 'n >= 0 and len(xs) > 1'.")]
 Compare = Annotated[str | None, Field(description="When answers a and b are alike, as Python: 'set(a) == set(b)'.")]
+Tests = Annotated[
+    Sequence[str], Field(description="The text of pytest, unittest or doctest files. Assertions are examples.")
+]
+TestFiles = Annotated[
+    Sequence[str], Field(description="The same as files or folders, by their paths from the project's root.")
+]
 HowHard = Annotated[Effort | None, Field(description="How hard to search.")]
 
 _INSTRUCTIONS = (
@@ -61,33 +70,55 @@ _INSTRUCTIONS = (
 class Tools:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._project = Project(Path(settings.project or ".").resolve())
         self._cores = threading.Semaphore(usable_cores())
 
     def check(
         self,
-        programs: Annotated[list[str], Field(description="The source of each program, written independently.")],
+        programs: Annotated[
+            Sequence[str], Field(description="The source of each program, written independently.")
+        ] = (),
+        files: Annotated[
+            Sequence[str], Field(description="More programs, by their paths from the project's root.")
+        ] = (),
         prompt: Prompt = "",
         entry_point: Entry = None,
         examples: Examples = (),
+        tests: Tests = (),
+        test_files: TestFiles = (),
         requires: Requires = None,
         compare: Compare = None,
         effort: HowHard = None,
     ) -> Verdict:
         """Judges several Python programs for one task, and says which to trust. Give three or more.
 
-        On `accept`, use programs[chosen]. On `abstain`, `differences` has inputs on which they disagree and `questions`
-        has answers to confirm: settle them from the task or with the user, and call again with them as examples.
+        On `accept`, use the one at `chosen`, counting `programs` and then `files`. On `abstain`, `differences` has
+        inputs on which they disagree and `questions` has answers to confirm: settle them from the task or with the
+        user, and call again with them as examples.
+
+        `findings` are faults of one program, so one alone is worth checking.
+        `untested` is what was never exercised, which is no fault of the code. Follow `next_step`.
         """
-        problem = _problem(programs, prompt, entry_point, examples, requires, compare)
-        return self._run(lambda settings: _briefly(judge(problem, settings)), effort)
+        names = [*(f"programs[{number}]" for number in range(len(programs))), *files]
+
+        def work(settings: Settings) -> Answer:
+            sources = [*programs, *map(self._project.program, files)]
+            problem = _problem(sources, prompt, entry_point, examples, requires, compare)
+            result = judge(self._with_tests(problem, tests, test_files), settings)
+            return _answer(_briefly(result), after_check(result, names)) | {"files": names}
+
+        return self._run(work, effort)
 
     def diff(
         self,
-        a: Annotated[str, Field(description="The source of the first program.")],
-        b: Annotated[str, Field(description="The source of the second.")],
+        a: Annotated[str, Field(description="The source of the first program.")] = "",
+        b: Annotated[str, Field(description="The source of the second.")] = "",
+        files: Annotated[Sequence[str], Field(description="In place of a or b, paths from the project's root.")] = (),
         prompt: Prompt = "",
         entry_point: Entry = None,
         examples: Examples = (),
+        tests: Tests = (),
+        test_files: TestFiles = (),
         requires: Requires = None,
         compare: Compare = None,
         effort: HowHard = None,
@@ -96,8 +127,16 @@ class Tools:
 
         Outcomes are keyed "0" for a and "1" for b. `no_difference_found` is no proof; `proved` holds within `bounds`.
         """
-        problem = _problem([a, b], prompt, entry_point, examples, requires, compare)
-        return self._run(lambda settings: compare_pair(problem, settings), effort)
+
+        def work(settings: Settings) -> Answer:
+            stored = iter(map(self._project.program, files))
+            if len(files) != (not a) + (not b):
+                raise InputError("give two programs: a and b, or a path in files for each that is left out")
+            problem = _problem([a or next(stored), b or next(stored)], prompt, entry_point, examples, requires, compare)
+            result = compare_pair(self._with_tests(problem, tests, test_files), settings)
+            return _answer(result, after_diff(result))
+
+        return self._run(work, effort)
 
     def diff_git(
         self,
@@ -109,17 +148,26 @@ class Tools:
 
         Outcomes are keyed "0" for before and "1" for after. Nothing is known of a change that is `not_compared`.
         """
-        folder = Path(self._settings.project or ".")
-        return self._run(lambda settings: compare_revisions(revision, paths, settings, folder=folder), effort)
 
-    def _run(self, work: Callable[[Settings], object], effort: Effort | None) -> Any:
+        def work(settings: Settings) -> Answer:
+            inside = [str(self._project.path(path)) for path in paths or ["."]]
+            result = compare_revisions(revision, inside, settings, folder=self._project.root)
+            return _answer(result, after_diff(result))
+
+        return self._run(work, effort)
+
+    def _with_tests(self, problem: Problem, texts: Sequence[str], files: Sequence[str]) -> Problem:
+        """A text is never taken for a path, as the library would take it."""
+        return replace(problem, user_tests=(*filter(None, texts), *self._project.tests(files)))
+
+    def _run(self, work: Callable[[Settings], Answer], effort: Effort | None) -> Any:
         try:
             with self._cores:
                 answer = work(replace(self._settings, effort=effort or self._settings.effort))
         except SamewiseError as error:  # The SDK hides the message of any other exception.
             raise ToolError(str(error).encode(errors="replace").decode()) from error
         # A program may give half of a surrogate pair, which the SDK cannot send.
-        return json.loads(to_json(result_to_dict(answer)))
+        return json.loads(to_json(answer))
 
 
 def build_server(settings: Settings) -> MCPServer:
@@ -140,6 +188,10 @@ def _problem(
 ) -> Problem:
     """Agents often send an empty string for an argument that they mean to leave out."""
     return as_problem(programs, prompt, entry or None, None, None, examples, requires or None, same or None)
+
+
+def _answer(result: object, next_step: str) -> Answer:
+    return result_to_dict(result) | {"next_step": next_step}
 
 
 def _briefly(result: Result) -> Result:

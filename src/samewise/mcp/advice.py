@@ -1,0 +1,30 @@
+"""The next step, in the words of the tools."""
+
+import re
+from collections.abc import Sequence
+
+from samewise.core.advice import next_step
+from samewise.core.result import DiffResult, Result
+from samewise.repositories import RevisionResult
+
+_OPTION = r"--(example|requires|prompt|tests)\b"
+_FOR_A_COMPARISON = {
+    "differs": "If the change in `differences` is not meant, undo it. If it is, tell the user what callers will see.",
+    "incomplete": "Part of the change was not exercised: see `untested`. Add an example or a test that reaches it.",
+    "unchanged": "No existing function or class has changed, so there was nothing to compare.",
+    "proved": "They are alike within `bounds`. Check that those cover the inputs that callers give.",
+    "no_difference_found": "No difference showed, which is no proof. Tell the user of anything in `untested`.",
+}
+
+
+def after_check(result: Result, names: Sequence[str]) -> str:
+    step = re.sub(_OPTION, _as_argument, next_step(result, names, has_files=True))
+    return step[0].upper() + step[1:]
+
+
+def _as_argument(option: re.Match[str]) -> str:
+    return "entry in `examples`" if option[1] == "example" else f"`{option[1]}`"
+
+
+def after_diff(result: DiffResult | RevisionResult) -> str:
+    return _FOR_A_COMPARISON[result.result]
