@@ -13,6 +13,7 @@ from samewise.core.program import Interface, Parameter
 from samewise.statements.test_files import read_tests
 
 PROGRAM = """
+import logging
 class Empty(ValueError): ...
 RATE = 1
 def mean(xs):
@@ -20,6 +21,7 @@ def mean(xs):
         raise {raised}("no items")
     return RATE * sum(xs) / {count}
 def report(xs):
+    logging.warning("mean %s", {shown})
     print({shown})
 class Tally:
     def __init__(self): self.items = []
@@ -84,6 +86,13 @@ def test_it(capsys, monkeypatch):
     monkeypatch.setattr(stats, "RATE", 10)
     stats.report([1, 3])
     assert capsys.readouterr().out == "20.0\\n"
+""",
+    "logs": """
+from stats import report
+def test_it(caplog):
+    with caplog.at_level("INFO"):
+        report([1, 3])
+    assert caplog.messages == ["mean 2.0"] and "WARNING" in caplog.text
 """,
     "a folder": """
 from stats import mean
@@ -215,3 +224,13 @@ def test_a_folder_of_tests_with_its_conftest_shows_a_difference_that_no_search_w
     (tmp_path / "tests/test_f.py").write_text("from old import f\ndef test_f(shop):\n    assert f(shop) > 0\n")
     assert main(["diff", "old.py", "new.py", "--tests", "tests"]) == 1
     assert "class Shop" in capsys.readouterr().out
+
+
+def test_diff_gives_the_tests_to_each_public_name_that_has_changed():
+    tests = (
+        "from m import Tally\ndef test_it():\n    tally = Tally()\n    tally.add(complex(0, 7))\n    assert tally.items"
+    )
+    changed = PROGRAM.format(**SOUND | {"added": "x.real if isinstance(x, complex) else x"})
+    result = samewise.diff(PROGRAMS[0], changed, tests=tests, effort="quick")
+    assert result.result == "differs"
+    assert "complex(" in result.differences[0].input

@@ -55,9 +55,9 @@ def _title(interface: Interface, pin: Pin) -> str:
 
 
 def _called(code: str) -> list[str]:
-    """What each statement calls, outermost."""
+    """What each statement calls or reads, outermost."""
     values = (getattr(each, "value", None) for each in parse_python(code).body)
-    calls = (value.func for value in values if isinstance(value, ast.Call))
+    calls = (value.func if isinstance(value, ast.Call) else value for value in values)
     return [name for call in calls if (name := getattr(call, "attr", None) or getattr(call, "id", ""))]
 
 

@@ -33,7 +33,7 @@ def compare_pair(problem: Problem, settings: Settings) -> DiffResult:
     if main == "":
         return _compare(problem, settings)
     changed = [name for name in public if name == main or not is_unchanged(*outlines, name)] or public[-1:]
-    bare = Problem(samples=problem.samples, preamble=problem.preamble)
+    bare = Problem(samples=problem.samples, preamble=problem.preamble, user_tests=problem.user_tests)
     results: dict[str, DiffResult | InputError] = {}
     for name in changed:
         try:
@@ -86,7 +86,7 @@ def _together(results: dict[str, DiffResult | InputError]) -> DiffResult:
 
     return DiffResult(
         result=worst,
-        differences=tuple(difference for found in each.values() for difference in found.differences),
+        differences=tuple({its.input: its for found in each.values() for its in found.differences}.values()),
         inputs_tried=sum(found.inputs_tried for found in each.values()),
         inputs_compared=sum(found.inputs_compared for found in each.values()),
         domain=named("domain"),

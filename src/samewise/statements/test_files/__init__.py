@@ -21,7 +21,7 @@ from samewise.statements.test_files.imports import StandIn
 class Tests:
     examples: list[Example] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)
-    """Code for each call of the entry point, whatever was asserted of it."""
+    """Code for each value that a test looks at, whatever it asserts of it."""
     left_out: list[str] = field(default_factory=list)
     """A sentence for each test that cannot be used."""
 

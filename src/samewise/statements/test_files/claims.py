@@ -44,15 +44,19 @@ class Claims:
         return [replace(each, from_user=True, test=name) for each in found]
 
     def calls(self, steps: Sequence[Step]) -> list[str]:
-        """Those whose own answer no example holds, as in `assert len(f(3)) > 1`."""
+        """Code for the values that no example holds in full, as in `assert len(f(3)) > 1`."""
         body = _simplified([step.statement for step in steps])[:_LONGEST_TEST]
         found: list[str] = []
         for place, statement in enumerate(body):
-            test = getattr(statement, "test", None)
-            if not (isinstance(test, ast.Compare) and last_name(test.left) == self.interface.name):
-                earlier = _lead_up(body[:place])
-                found += self._session([Step(each, "") for each in (*earlier, statement)]).calls(len(earlier))
-        return found
+            earlier = _lead_up(body[:place])
+            match statement:
+                case ast.Assert(ast.Compare(ast.Call(ast.Name(self.interface.name)), [ast.Eq()])):
+                    continue
+                case ast.Assert(test) if self.own.intersection(read_names([*earlier, subject := _subject(test)])):
+                    lines = [*_without_unused_imports(earlier, ast.Expr(subject)), subject]
+                    found.append(with_imports("\n".join(map(ast.unparse, lines)), self.own))
+            found += self._session([Step(each, "") for each in (*earlier, statement)]).calls(len(earlier))
+        return list(dict.fromkeys(found))
 
     def _session(self, steps: Sequence[Step]) -> Session:
         return Session(steps, self.interface.name, self.own, is_stateful=True)
@@ -111,6 +115,16 @@ class Claims:
             if not plain.code and (example.raises or repr(plain.expected) == repr(example.expected)):
                 return plain
         return example
+
+
+def _subject(claim: ast.expr) -> ast.expr:
+    """The value that a claim is about."""
+    match claim:
+        case ast.Compare(_, [ast.In() | ast.NotIn()], [inner]) | ast.Compare(inner) | ast.UnaryOp(ast.Not(), inner):
+            return _subject(inner)
+        case ast.Call(ast.Name("len" | "bool" | "isinstance" | "sorted" | "set"), [inner, *_]):
+            return _subject(inner)
+    return claim
 
 
 def _checks(statement: ast.stmt, checkers: set[str]) -> bool:

@@ -29,6 +29,24 @@ def monkeypatch():
     with pytest.MonkeyPatch.context() as patcher:
         yield patcher
 
+def caplog():
+    import logging
+    class Captured(logging.Handler):
+        records = []
+        emit, clear = records.append, records.clear
+        messages = property(lambda self: [each.getMessage() for each in self.records])
+        text = property(lambda self: "".join(f"{r.levelname:8} {r.name} {r.getMessage()}\\n" for r in self.records))
+        record_tuples = property(lambda self: [(r.name, r.levelno, r.getMessage()) for r in self.records])
+        def set_level(self, level, logger=None):
+            stack.callback(logging.getLogger(logger).setLevel, logging.getLogger(logger).level)
+            logging.getLogger(logger).setLevel(level)
+            return contextlib.nullcontext()
+        at_level = set_level
+    with contextlib.ExitStack() as stack:
+        logging.root.addHandler(handler := Captured())
+        stack.callback(logging.root.removeHandler, handler)
+        yield handler
+
 def capsys():
     captured = collections.namedtuple("captured", "out err")(io.StringIO(), io.StringIO())
     def readouterr():
