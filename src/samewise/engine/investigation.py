@@ -28,6 +28,8 @@ from samewise.statements.leniency import describe_rules
 from samewise.worker.protocol import Subject
 
 _LONGEST_PATIENCE = 60.0
+_MOST_SENT = 6000
+"""Of a statement's characters, to each child."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,6 @@ def investigate(
         ]
         oracle = Oracle(sandbox, problem, spec, subjects[0], stack, exact=exact)
         worlds = Worlds(spec, settings.seed, exact=exact)
-        spec, domain = choose_reading(spec, candidates, oracle, budget, Random(settings.seed), exact=exact)
+        spec, domain = choose_reading(spec, candidates, oracle, worlds, budget, Random(settings.seed), exact=exact)
         table = Table(candidates, oracle, read_prior(domain, spec.shown, spec.intent), budget, worlds)
         yield Investigation(sandbox, problem, settings, spec, table, exact)

@@ -13,13 +13,13 @@ from samewise.engine.candidate import Candidate
 from samewise.engine.effort import Budget
 from samewise.engine.oracle import Oracle
 from samewise.engine.specification import Specification
+from samewise.engine.worlds import Worlds
 from samewise.inputs.drawing import draw
 from samewise.inputs.guessing.lessons import Lessons
 from samewise.inputs.guessing.readings import Reading
 from samewise.inputs.prior import read_prior
-from samewise.sandbox.runner import Run, run_all
 from samewise.worker.libraries import among
-from samewise.worker.protocol import Limits, pack
+from samewise.worker.protocol import Limits
 
 _MOST_GUESSES, _GUESSES_PAST_THE_BEST = 40, 6
 _MOST_COSTLY_GUESSES, _MOST_LESSONS = 8, 3
@@ -41,14 +41,21 @@ class _Trial(NamedTuple):
 
 
 def choose_reading(
-    spec: Specification, candidates: Sequence[Candidate], oracle: Oracle, budget: Budget, rng: Random, *, exact: bool
+    spec: Specification,
+    candidates: Sequence[Candidate],
+    oracle: Oracle,
+    worlds: Worlds,
+    budget: Budget,
+    rng: Random,
+    *,
+    exact: bool,
 ) -> tuple[Specification, Domain]:
     """The specification, with the forms that were chosen, and its domain. The oracle is left building those."""
     readings = spec.readings(exact=exact)
     first = list(islice(readings, 2))
     chosen = first[0]
     if len(first) > 1 or (spec.interface.kind == "function" and spec.is_guessed and not spec.shown):
-        trials = _Trials(spec, candidates[:_PROGRAMS], oracle, budget, rng, exact)
+        trials = _Trials(spec, candidates[:_PROGRAMS], oracle, worlds, budget, rng, exact)
         chosen = trials.taught(chain(first, readings)).reading
     spec = spec.as_read(chosen)
     oracle.realised = spec.realised
@@ -60,6 +67,7 @@ class _Trials:
     spec: Specification
     candidates: Sequence[Candidate]
     oracle: Oracle
+    worlds: Worlds
     budget: Budget
     rng: Random
     exact: bool
@@ -102,11 +110,10 @@ class _Trials:
         spec = self.spec.as_read(reading)
         self.oracle.realised = spec.realised
         usual = read_prior(reading.domain, spec.shown, spec.prompt).usual_domain()
-        sizes = range(4, 4 + _INPUTS) if self._is_costly else range(2, 2 + _INPUTS)
-        drawn = [args for size in sizes if (args := draw(usual, self.rng, size, spec.pool)) is not None]
+        draws = (draw(usual, self.rng, 2 + size, spec.pool, typical=self._is_costly) for size in range(_INPUTS))
+        drawn = [args for args in draws if args is not None]
         inputs = [spec.realised(args) for args in self.oracle.allowed(drawn) or drawn]
-        packed = list(map(pack, inputs))
-        rows = run_all([Run(each.runner, packed, self._limits(each)) for each in self.candidates])
+        rows = self.worlds.try_out(self.candidates, inputs, self._limits)
         ran = [[trace for trace in row if trace.kind != "skipped"] for row in rows]
         shares = [fmean(map(_mark, row)) if row else 0 for row in ran]
         varies = [len({trace.behaviour for trace in row if trace.kind == "value"}) > 1 for row in rows]
@@ -116,7 +123,7 @@ class _Trials:
         errors = [
             (each.text, each.detail) for column in unanswered for each in column if each.kind in ("crash", "raises")
         ]
-        answered = max(fmean(trace.kind == "value" for trace in row) if row else 0 for row in ran)
+        answered = max(fmean(_mark(trace) == 1 for trace in row) if row else 0 for row in ran)
         return _Trial(
             reading, reading.odds + score, answered, list(dict.fromkeys(errors)), repr(inputs) if errors else ""
         )
@@ -130,4 +137,4 @@ class _Trials:
 
 def _mark(trace: Trace) -> float:
     """A failure other than one of type shows that the types were taken, though perhaps not the values."""
-    return 1 if trace.kind == "value" else 0 if trace.text in WRONG_TYPE else 0.5
+    return 1 if trace.kind in ("value", "opaque") else 0 if trace.text in WRONG_TYPE else 0.5

@@ -150,6 +150,11 @@ def timestamp_form(shape: Shape) -> Form:
     return Form(shape, lambda text: Source(f"pandas.Timestamp({text!r})"))
 
 
+def _made_by(expression: str, name: str) -> Form:
+    """An object that the world then fills."""
+    return Form(Choice((0,)), lambda _: Source(expression), name=name)
+
+
 def _text(format: str, name: str | None = None) -> Form:
     """Text of a format, or the object that the class of this name makes of it."""
     return Form(Text(format=Format(format)), (lambda text: Source(f"{name}({text!r})")) if name else None)
@@ -191,7 +196,12 @@ LIBRARY_FORMS: dict[str, Callable[[Sequence[Form]], Form]] = {
     "ndarray": _array,
     "dataframe": _fixed(_ANY_FRAME),
     "series": _fixed(series_form(Collection(Real()))),
-    "axes": _fixed(Form(Choice((0,)), lambda _: Source("matplotlib.pyplot.subplots()[1]"), name="new Axes")),
+    "axes": _fixed(_made_by("plt.subplots()[1]", "new Axes")),
+    "connection": _fixed(_made_by("sqlite3.connect('data.db')", "a connection to an SQLite database")),
+    "cursor": _fixed(_made_by("sqlite3.connect('data.db').cursor()", "a cursor on an SQLite database")),
+    **dict.fromkeys(("textio", "textiobase", "textiowrapper"), _fixed(_made_by("open('data.txt')", "an open file"))),
+    "stringio": _fixed(_text("csv", "io.StringIO")),
+    "path": _fixed(_text("file name", "pathlib.Path")),
     "emailstr": _fixed(_text("email")),
     **dict.fromkeys(("httpurl", "anyurl", "anyhttpurl"), _fixed(_text("url"))),
     "uuid": _fixed(_text("uuid", "uuid.UUID")),

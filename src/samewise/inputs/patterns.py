@@ -8,6 +8,7 @@ import re
 import string
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import zip_longest
 from random import Random
 from typing import Any
 
@@ -26,16 +27,19 @@ def matching_strings(sources: Iterable[str]) -> list[str]:
     """A few for each pattern, the first patterns' first."""
     suspects = (source for source in sources if any(sign in source for sign in _MAY_HAVE_ONE))
     patterns = list(dict.fromkeys(pattern for source in suspects for pattern in _patterns_in(source)))
-    if not patterns:
-        return []
+    each_ones = [strings_matching(pattern, Random(0), _EACH) for pattern in patterns[:_MOST_PATTERNS]]
+    return list(dict.fromkeys(text for texts in zip_longest(*each_ones) for text in texts if text))
+
+
+def strings_matching(pattern: str, rng: Random, count: int) -> list[str]:
+    """At most `count`, shorter ones first. Anchors and look-arounds may be passed over, so one may just miss."""
     from rstr.xeger import Xeger
 
     strings = []
-    for attempt in range(_EACH):
-        for pattern in patterns[:_MOST_PATTERNS]:
-            # A pattern may be invalid, or hold what cannot be spelt: a condition, a class with no printable member.
-            with suppress(re.error, SyntaxError, LookupError, _TooLongError), guarded_parsing():
-                strings.append(Xeger(_Frugal(attempt), star_plus_limit=1 + attempt).xeger(pattern))
+    for attempt in range(count if len(pattern) <= _LONGEST_PATTERN else 0):
+        # A pattern may be invalid, or hold what cannot be spelt: a condition, a class with no printable member.
+        with suppress(re.error, SyntaxError, LookupError, _TooLongError), guarded_parsing():
+            strings.append(Xeger(_Frugal(rng.random()), star_plus_limit=1 + attempt % 4).xeger(pattern))
     return [each for each in dict.fromkeys(strings) if 0 < len(each) <= _LONGEST]
 
 
@@ -68,7 +72,7 @@ def _patterns_in(source: str) -> Iterator[str]:
         if name in _TAKE_A_PATTERN:
             found.append(bound.get(first.id, first) if isinstance(first, ast.Name) else first)
     texts = (each.value for each in found if isinstance(each, ast.Constant) and isinstance(each.value, str))
-    yield from (text for text in texts if 1 < len(text) <= _LONGEST_PATTERN)
+    yield from (text for text in texts if len(text) > 1)
 
 
 def _bindings(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:

@@ -8,6 +8,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from samewise.worker.adapters import exact_type
+
 IMPLIED_TYPES = frozenset(
     [list, tuple, dict, set, bytes, complex, Decimal, Fraction, datetime.date, datetime.datetime, datetime.timedelta]
 )
@@ -31,12 +33,7 @@ def describe_type(value: Any) -> str:
         return f"{name}({', '.join(repr(each) for each in value.args if type(each) in _SIMPLE)})"
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         return f"{name}({', '.join(value._fields)})"
-    if type(value).__module__.partition(".")[0] in ("numpy", "pandas"):
-        if name == "DataFrame":
-            return f"{name} of {', '.join(map(str, value.dtypes))}"
-        if getattr(value, "shape", ()):
-            return f"{name} of {value.dtype}"
-    return name
+    return exact_type(value) or name
 
 
 def _default(mapping: collections.defaultdict[Any, Any]) -> str:

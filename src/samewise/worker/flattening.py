@@ -22,6 +22,7 @@ from typing import Any
 from samewise.core.encoding import MAX_DEPTH
 from samewise.core.nodes import BINARY_TREE, LINKED_LIST, unlink
 from samewise.core.values import Record
+from samewise.worker.adapters import Task, described
 from samewise.worker.exact_types import IMPLIED_TYPES, describe_type
 from samewise.worker.objects import OpaqueError, public_view
 
@@ -29,6 +30,8 @@ MAX_DRAINED = 10_000
 
 _PLAIN = frozenset({type(None), bool, float, str})
 _ITERABLE_AGAIN = (range, KeysView, ValuesView, ItemsView)
+_KNOWN_BY_TEXT = ("pathlib", "uuid", "ipaddress")
+_EVERYTHING = Task()
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 # What identifies a value of a library's type, where its attributes would not: the arguments that build it again.
@@ -60,7 +63,10 @@ def encode(value: Any) -> str:
 class Flattener:
     """Also notes what the encoding leaves out."""
 
-    def __init__(self) -> None:
+    def __init__(self, task: Task = _EVERYTHING, *, takes_parts: bool = False) -> None:
+        """`takes_parts`: a part with nothing to compare is marked, and noted in `opaque`, where otherwise it raises."""
+        self._task, self._takes_parts = task, takes_parts
+        self.opaque: list[str] = []
         self.types: set[str] = set()
         """Those that the encoding does not imply, such as `defaultdict` for what reads as a dictionary."""
         self.drained: dict[int, list[Any]] = {}
@@ -90,6 +96,11 @@ class Flattener:
         above[identity] = len(above)
         try:
             return self._compound(value)
+        except OpaqueError as error:
+            if len(above) == 1 or self._is_asking or not self._takes_parts:
+                raise
+            self.opaque.append(str(error))
+            return {"record": ["opaque", []]}
         finally:
             del above[identity]
 
@@ -114,7 +125,7 @@ class Flattener:
             return self.flatten(value.item())
         if isinstance(value, (Iterator, *_ITERABLE_AGAIN)):
             return self._drain(value)
-        if record := _as_record(value):
+        if record := _as_record(value, self._task):
             return {"record": [record.name, self._fields(record.fields)]}
         return self._object(value)
 
@@ -162,7 +173,7 @@ class Flattener:
         return [[name, self.flatten(field)] for name, field in fields.items()]
 
 
-def _as_record(value: Any) -> Record | None:
+def _as_record(value: Any, task: Task) -> Record | None:
     kind = type(value)
     if kind.__name__ in (LINKED_LIST, BINARY_TREE) and (values := unlink(kind.__name__, value)) is not None:
         return Record(kind.__name__, {"values": values})
@@ -183,22 +194,6 @@ def _as_record(value: Any) -> Record | None:
             return Record(kind.__name__, {"exception": kind.__name__})
         case type():
             return Record("type", {"name": value.__qualname__})
-    return _library_record(value)
-
-
-def _library_record(value: Any) -> Record | None:
-    """Types are recognised by name, so that their libraries are not imported for programs that do not use them."""
-    kind = type(value)
-    match kind.__module__.partition(".")[0], kind.__name__:
-        case "numpy", _ if hasattr(value, "tolist"):
-            return Record("numpy.array", {"object": value.tolist()})
-        case "pandas", "DataFrame":
-            rows = value.to_numpy(dtype=object).tolist()
-            return Record("pandas.DataFrame", {"data": rows, "columns": list(value), "index": list(value.index)})
-        case "pandas", "Series":
-            return Record("pandas.Series", {"data": value.tolist(), "index": list(value.index)})
-        case "pandas", _ if hasattr(value, "tolist"):
-            return Record("pandas.Index", {"data": value.tolist()})
-        case (("pandas" | "pathlib" | "uuid" | "ipaddress") as library, name) if value.__hash__ and not callable(value):
-            return Record(f"{library}.{name}", {"text": str(value)})
-    return None
+    if kind.__module__.partition(".")[0] in _KNOWN_BY_TEXT and value.__hash__ and not callable(value):
+        return Record(f"{kind.__module__.partition('.')[0]}.{kind.__name__}", {"text": str(value)})
+    return described(value, task)

@@ -1,11 +1,13 @@
 """Runs one scenario on a loaded program, and writes down all that a caller could see."""
 
 import pickle
+import sys
 from typing import Any
 
 from samewise.core.program import Args
 from samewise.core.scenario import AS_SHOWN, Scenario
 from samewise.core.trace import EXAMPLE, Aspects, Trace
+from samewise.worker.adapters import Task
 from samewise.worker.building import build
 from samewise.worker.failures import failure, is_deliberate
 from samewise.worker.flattening import Flattener, encode
@@ -27,6 +29,7 @@ class Observer:
         self._all_aspects = loader.subject.all_aspects
         self._parameters = [each.name for each in loader.subject.interface.parameters]
         self._messages = Messages()
+        self._task = Task()
 
     def call(self, names: dict[str, Any], args: Args, packed: bytes) -> Trace:
         is_built = b"samewise.core.values" in packed
@@ -80,7 +83,7 @@ class Observer:
     def _answer(self, value: Any, args: Args, *, is_awaited: bool = False) -> Trace:
         if not self._all_aspects or (type(value) in _SCALARS and not is_awaited):
             return Trace("value", encode(value))
-        flattener = Flattener()
+        flattener = Flattener(self._task, takes_parts=True)
         text, aspects = flattener.encode(value), []
         if is_awaited:
             flattener.types.add("once awaited")
@@ -88,7 +91,17 @@ class Observer:
             aspects.append(("types", encode(sorted(flattener.types))))
         if shared := shared_objects(value, zip(self._parameters, args, strict=False), flattener.drained):
             aspects.append(("sharing", encode(shared)))
+        if flattener.opaque:
+            return Trace("opaque", text, tuple(aspects), flattener.opaque[0])
         return Trace("value", text, tuple(aspects))
+
+    def _drawn(self, value: Any) -> Aspects:
+        """The charts that are left open. Beside a returned value, only a `diff` counts them."""
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        if not pyplot or (value is not None and self._task.statement):
+            return ()
+        figures = [figure for figure in map(pyplot.figure, pyplot.get_fignums()) if figure.axes]
+        return (("figures", Flattener(self._task, takes_parts=True).encode(figures)),) if figures else ()
 
     def _said(self) -> Aspects:
         messages, aspects = self._messages, []

@@ -28,10 +28,15 @@ _LOOPABLE = 1000
 """A program may count up to any number that it is given, so few are larger than this."""
 _MOST_CASES = 4
 _PLENTY = 40
+_TYPICAL_LENGTHS = (4, 2)
+"""The least, for a whole argument and for what is inside one."""
 
 
-def draw(domain: Domain, rng: Random, size: int, pool: Pool) -> Args | None:
-    """A random input inside the domain, or None if none was found. `size`, about 1 to 30, scales it."""
+def draw(domain: Domain, rng: Random, size: int, pool: Pool, *, typical: bool = False) -> Args | None:
+    """A random input inside the domain, or None if none was found. `size`, about 1 to 30, scales it.
+
+    A `typical` one is like real data: several items, with few ties and in no order.
+    """
     if is_opaque(domain):
         return None
     plan = plan_for(domain)
@@ -41,7 +46,7 @@ def draw(domain: Domain, rng: Random, size: int, pool: Pool) -> Args | None:
         wanted = max(fewest_cases(domain), min(limits(domain.layout.cases, {})[1], rng.randint(1, _MOST_CASES)))
     for attempt in range(_ATTEMPTS + wanted):
         try:
-            case = plan.build(Swarm(rng, size + attempt // 4, pool))
+            case = plan.build((_Typical if typical else Swarm)(rng, size + attempt // 4, pool))
         except UNDEFINED:
             continue
         if plan.is_exact or allows_case(domain, case):
@@ -213,3 +218,17 @@ class Swarm:
     def loosen(self) -> None:
         self.flavour, self.size = "medium", self.size + 4
         self._letters.clear()
+
+
+class _Typical(Swarm):
+    def __init__(self, rng: Random, size: int, pool: Pool) -> None:
+        super().__init__(rng, size, pool)
+        self.flavour, self.order, self.is_signed = "medium", "", False
+
+    def length(self, shape: Integer, low: int, high: Any, depth: int) -> int:
+        return super().length(shape, int(min(high, max(low, _TYPICAL_LENGTHS[bool(depth)]))), high, depth)
+
+    def scalar(self, shape: Integer, low: Any, high: Any) -> int:
+        """A lone number is mostly a count or a size, and must not outrun the data."""
+        start = max(low, min(2, high))
+        return self.rng.randint(start, min(high, start + self.rng.choice((1, 3, 10))))

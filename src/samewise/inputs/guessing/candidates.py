@@ -28,6 +28,7 @@ from samewise.inputs.declared import filled, is_known, shape_of
 from samewise.inputs.forms import Form, list_form
 from samewise.inputs.guessing.clues import Clues
 from samewise.inputs.guessing.documentation import Entry
+from samewise.inputs.guessing.library_calls import HANDLES
 from samewise.inputs.guessing.type_phrases import annotation_of
 from samewise.inputs.guessing.usage import KEY, usage_odds
 from samewise.inputs.guessing.wording import wording_odds
@@ -156,7 +157,9 @@ def _documented(stated: Entry | None, entries: Sequence[Entry]) -> dict[str, flo
 
 def _library_options(clues: Clues, parameter: Parameter, known: Form, odds: Counter[str]) -> list["Option"]:
     hinted = {trait for trait, its in odds.items() if its > 0}
-    if not (known.is_vague or clues.uses_data_libraries or hinted & {"moment", "item:moment", "frame", "array"}):
+    if not (
+        known.is_vague or clues.uses_data_libraries or hinted & {"moment", "item:moment", "frame", "array", *HANDLES}
+    ):
         return []
     from samewise.inputs.guessing.library_types import library_options
 

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 
 FORMAT, DATE_PATTERN = "format:", "date:"
 
+HANDLES = {"axes": "Axes", "connection": "Connection", "cursor": "Cursor", "file": "TextIO"}
+"""The traits of objects that are made in one way only, with their annotations."""
+
 _FIRST_ARGUMENT = {
     "url": "urlparse urlsplit urlopen urlretrieve urljoin urldefrag requests.get requests.post requests.head httpx.get",
     "query": "parse_qs parse_qsl",
@@ -41,6 +44,9 @@ _ATTRIBUTES = {
     " corr pivot pivot_table to_csv to_json to_dict iloc loc empty dtypes drop isnull isna apply describe merge melt",
     "array": "shape ndim reshape flatten ravel T dtype size astype",
     "axes": "set_title set_xlabel set_ylabel set_rlabel_position set_xlim set_ylim",
+    "connection": "cursor commit rollback execute executemany",
+    "cursor": "fetchall fetchone fetchmany",
+    "file": "read readline readlines seek",
     "moment": "strftime isoformat tzinfo astimezone weekday year month timestamp",
 }
 _TRAIT_OF_ATTRIBUTE = {name: trait for trait, names in _ATTRIBUTES.items() for name in names.split()}
@@ -81,6 +87,10 @@ def _of_call(
             yield first, "int"
         case "groupby" | "sort_values" | "set_index", _:
             yield first, "column"
+        case "load" | "reader" | "DictReader", _ if qualified.startswith(("json.", "csv.")):
+            yield first, "file"
+        case "read_sql" | "read_sql_query", [_, connection, *_]:
+            yield connection, "connection"
         case "DataFrame", _:
             yield first, "rows"
     if name in _TAKE_A_TABLE or any(each.arg == "axis" for each in keywords):

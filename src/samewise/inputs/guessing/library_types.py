@@ -11,6 +11,7 @@ from samewise.inputs.forms import Form, array_form, list_form, record_form, seri
 from samewise.inputs.guessing.clues import Clues
 from samewise.inputs.guessing.columns import column_names
 from samewise.inputs.guessing.fields import field_form, with_gaps
+from samewise.inputs.guessing.library_calls import HANDLES
 from samewise.inputs.guessing.records import may_be_missing
 from samewise.inputs.guessing.usage import KEY
 from samewise.inputs.guessing.wording import words_of
@@ -19,7 +20,7 @@ from samewise.inputs.shapes import record_shape
 _ANY_COLUMNS = ("A", "B", "C", "D", "E", "F", "G", "H", "I", "J", "K", "L")
 _COLUMN_WORDS = frozenset(["col", "column", "cols", "columns", "feature", "features", "target", "field"])
 _ENOUGH_ROWS = 12
-_LIBRARY_TRAITS = frozenset(["frame", "array", "series", "rows", "moment", "axes"])
+_LIBRARY_TRAITS = frozenset(["frame", "array", "series", "rows", "moment", *HANDLES])
 
 
 class Option(NamedTuple):
@@ -45,8 +46,8 @@ def library_options(clues: Clues, parameter: Parameter, hinted: set[str]) -> Ite
     if "moment" in wanted:
         yield Option(read_annotation("datetime"), -2, ("moment", "moment", "scalar"))
         yield Option(read_annotation("list[datetime]"), -2, ("item:moment", "item:moment", "list", "sized"))
-    if "axes" in wanted:
-        yield Option(read_annotation("Axes"), -2, ("axes", "axes"))
+    for trait in sorted(wanted & HANDLES.keys()):
+        yield Option(read_annotation(HANDLES[trait]), -2, (trait, trait))
 
 
 def record_with(clues: Clues, parameter: Parameter, depth: int, keys: list[str]) -> Form:

@@ -22,6 +22,8 @@ _NOUNS = {
     "bool": "bool boolean flag",
     "frame": "df dataframe",
     "axes": "ax axes",
+    "connection": "conn connection",
+    "cursor": "cursor",
     "item:list": "matrix grid mat nested sublist",
     "item:nested": "flatten recursive",
     "item:mixed": "heterogeneous mixed",
