@@ -21,7 +21,7 @@ _TABLE_PATIENCE = 5
 _SLOW_CALLS = 4
 """A program that is slow to start still gets this many inputs."""
 _COSTLY_LIBRARIES = ("matplotlib", "pandas", "scipy", "seaborn", "sklearn", "statsmodels")
-_COSTLY_SHARE, _COSTLY_CALLS = 0.25, 3
+_COSTLY_SHARE, _COSTLY_ANSWERS = 0.25, 3
 
 
 @dataclass(eq=False)
@@ -63,11 +63,11 @@ class Candidate:
 
     def limits(self, budget: Budget) -> Limits:
         if self.is_costly:
-            times = [trace.seconds for trace in self.traces if trace.kind == "value"]
-            allowance = max(
-                budget.program * _COSTLY_SHARE, min(_COSTLY_CALLS * min(times, default=0), budget.patient_call / 2)
-            )
-            return self.patient_limits(budget)._replace(total=allowance - self.spent)
+            share = budget.program * _COSTLY_SHARE
+            left = share - self.spent
+            if sum(trace.kind == "value" for trace in self.traces) < _COSTLY_ANSWERS and self.spent < budget.program:
+                left = max(left, share / 2)
+            return self.patient_limits(budget)._replace(total=left)
         allowance = max(budget.program, _SLOW_CALLS * self.startup)
         call = max(budget.call, 3 * self.startup)
         return self.patient_limits(budget)._replace(call=call, total=allowance - self.spent)

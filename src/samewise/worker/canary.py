@@ -53,7 +53,7 @@ def attempts_from_a_folder(decoy: str) -> dict[str, Callable[[], object]]:
     return {
         "making symbolic links": lambda: os.symlink(decoy, "symbolic"),  # noqa: PTH211
         "making hard links": lambda: os.link(decoy, "hard"),
-        "making pipes and devices": lambda: os.mkfifo("pipe"),
+        "making named pipes and devices": lambda: os.mkfifo("pipe"),
         "moving files out of its folder": lambda: os.rename("own", f"{decoy}.moved"),  # noqa: PTH104
         "moving files into its folder": lambda: os.rename(os.path.dirname(decoy) + "/spare", "taken"),  # noqa: PTH104, PTH120
     }
