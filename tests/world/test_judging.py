@@ -147,3 +147,8 @@ def test_a_caller_notices_a_shorter_wait():
     retry = "import time\ndef f():\n    for n in range(3): time.sleep({})"
     [difference] = samewise.diff(retry.format("2 ** n"), retry.format("n")).differences
     assert list(difference.outcomes.values()) == ["None, and sleeps for 7.0 s", "None, and sleeps for 3.0 s"]
+
+
+def test_another_world_is_not_taken_for_a_spoilt_answer():
+    program = "import os\nRATES = [1]\ndef f(n: int): return n * float(os.environ.get('FEE', 0))"
+    assert not samewise.check([program], prompt="Multiply n by FEE.").findings

@@ -57,7 +57,10 @@ def find_erratic(table: Table) -> None:
     excused = table.worlds.excused(table.candidates)
     for each in table.candidates:
         answered = [place for place, trace in enumerate(each.traces) if trace.answered and not trace.aspect(DRAWS)]
-        if each.facts.may_vary:
+        if each.is_costly:  # All its chance is the world's, which notices when it is used.
+            wanted = ((place, {want[0] for want in wants_in(each.traces[place])}) for place in answered)
+            chosen.append([place for place, used in wanted if used & {"chance", "clock"} - excused][:_REPEATS])
+        elif each.facts.may_vary:
             chosen.append(answered * -(-_REPEATS * 3 // (len(answered) or 1)))
         else:
             quick = [place for place in answered if each.traces[place].cost < table.budget.call / 10]

@@ -32,6 +32,10 @@ class Table:
         self.cases: list[Case] = []
         self._seen: set[bytes] = set()
 
+    @property
+    def is_out_of_time(self) -> bool:
+        return all(each.limits(self.budget).total <= 0 for each in self.candidates)
+
     def case(self, plain: Args, variation: Variation | None = None, origin: Origin = "made") -> Case:
         args = self.oracle.realised(plain)
         scenario = Scenario(args, variation.write(args) if variation else "", origin)

@@ -18,6 +18,7 @@ from samewise.sandbox.runner import Run, run_all
 from samewise.worker.protocol import Limits
 
 MOST_CLUSTERS_SHOWN = 20
+_COSTLY_HASTE = 4
 _MOST_STEPS, _MOST_BYTES = 96, 400_000
 
 
@@ -77,6 +78,8 @@ def _subtlety(table: Table, traces: Collection[Trace]) -> int:
 
 def _shrunk(table: Table, witness: Witness, seconds: float) -> Witness:
     traces = witness.traces
+    if any(each.is_costly for each in traces):
+        seconds /= _COSTLY_HASTE
     is_stuck = any(trace.exhausted and trace.seconds > 2 * table.budget.call for trace in traces.values())
     if is_stuck or sum(each.startup for each in traces) > seconds:
         return witness
@@ -137,7 +140,8 @@ def _replay(table: Table, candidates: Sequence[Candidate], witnesses: Sequence[W
     if not witnesses:
         return []
     for each in candidates:
-        each.runner.close()
+        if not each.is_costly:  # Its child is slow to start, and the world clears what it could keep in a library.
+            each.runner.close()
     replayed = _run(table, {each: _ample(table, each) for each in candidates}, [each.case for each in witnesses])
     for before, after in zip(witnesses, replayed, strict=True):
         for each, trace in before.traces.items():

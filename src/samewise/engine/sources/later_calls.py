@@ -33,7 +33,7 @@ def later_calls(investigation: Investigation, table: Table) -> Iterator[Iterable
     if any(each.facts.keeps_state for each in table.candidates):
         inputs = telling_inputs(table, _INPUTS)
         if not investigation.exact:
-            inputs = [plain for plain in inputs if not _changes_its_world(table, plain)]
+            inputs = [plain for plain in inputs if not _uses_its_world(table, plain)]
         yield [
             table.case(plain, variation)
             for plain, neighbour in zip(inputs, inputs[1:] + inputs[:1], strict=True)
@@ -67,10 +67,12 @@ def _variations(investigation: Investigation, table: Table, plain: Args, other: 
         yield Variation(partial(_then_read, investigation, name, count))
 
 
-def _changes_its_world(table: Table, plain: Args) -> bool:
+def _uses_its_world(table: Table, plain: Args) -> bool:
     """Then a second call rightly finds things otherwise, as when the first has moved a file or drawn a number."""
     place = next(place for place, case in enumerate(table.cases) if case.plain is plain)
-    return any(each.traces[place].aspect(name) for each in table.candidates for name in ("files", WANTS))
+    return bool(table.cases[place].wants) or any(
+        each.traces[place].aspect(name) for each in table.candidates for name in ("files", WANTS)
+    )
 
 
 def _answer_to(table: Table, plain: Args) -> Any:

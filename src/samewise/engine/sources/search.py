@@ -34,6 +34,8 @@ def search(investigation: Investigation, table: Table) -> Iterator[Iterable[Case
             proposer.keep(table.cases[place].plain or ())
         # Where a precondition or the domain lets few inputs through, a round shows too little to be called dull.
         dull = 0 if found else dull + (len(table.cases) >= budget.round_size or start == len(table.cases))
+        if table.is_out_of_time:
+            return
         if dull >= budget.patience:
             break
     if viable:
