@@ -31,7 +31,7 @@ NOTICED = frozenset(ASPECTS)
 OF_THE_JOB = frozenset(["state", "files", "requests", "commands"])
 """The policy of `check`, before the statement adds what it speaks of."""
 DEFAULT_ABSOLUTE = 1e-9
-_INSTEAD_OF_A_VALUE = ("files", "requests", "commands", "arguments", "output", "logs", "warnings")
+_INSTEAD_OF_A_VALUE = ("files", "requests", "commands", "figures", "arguments", "output", "logs", "warnings")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

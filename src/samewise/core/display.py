@@ -29,6 +29,7 @@ _WORDING = {
     "output": ", and prints {}",
     "logs": ", and logs {}",
     "warnings": ", and warns {}",
+    "figures": ", and draws {}",
     "files": ", and leaves the files {}",
     "layout": ", laid out with the checksums {}",
     "requests": ", and sends {}",
@@ -87,7 +88,7 @@ def show_trace(interface: Interface, trace: Trace, aspects: Iterable[str] | None
     """The answer, with those aspects: by default, what a function does in place of returning a value."""
     if trace.kind == "crash":
         return shorten(f"raises {trace.text}" if trace.text else trace.detail)
-    if not trace.answered:
+    if not trace.answered and not (trace.kind == "opaque" and trace.text):
         return shorten(_FAILURES[trace.kind] + (f" ({trace.detail})" if trace.detail else ""))
     if trace.size > _LONGEST_WRITTEN_OUT:
         return f"gives an answer of some {trace.size:,} characters"

@@ -16,6 +16,7 @@ ASPECTS = {
     "output": "what a function prints",
     "logs": "what it logs",
     "warnings": "the warnings that it gives",
+    "figures": "the charts that it leaves open",
     "files": "the files that it leaves, read by their formats",
     "layout": "the spacing and quoting in the JSON and CSV files among those",
     "requests": "what it sends over the network",

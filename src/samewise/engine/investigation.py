@@ -81,6 +81,7 @@ def investigate(
     project = settings.project and snapshot(settings.project)
     common = Subject(source="", interface=interface, preamble=problem.preamble, coverage="conditions", all_aspects=True)
     common = replace(common, needs_world=bool(problem.user_tests))
+    common = replace(common, statement="" if exact else problem.prompt[:_MOST_SENT])
     subjects = [
         replace(common, source=each.source, module=each.module, project=each.project or project) for each, _ in programs
     ]

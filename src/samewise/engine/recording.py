@@ -58,7 +58,7 @@ def _with_calls(spec: Specification, calls: Sequence[Args], *, are_legal: bool) 
                 call[position] = seen.plain(call[position])
     usable = tuple(tuple(call) for call in plains if is_plain_data(call) and all(map(_fits, forms, call)))
     spec = replace(spec, forms=tuple(forms) if any(form.build for form in forms) else ())
-    spec = replace(spec, calls=usable) if are_legal else replace(spec, demos=usable)
+    spec = replace(spec, calls=usable, is_recorded=bool(usable)) if are_legal else replace(spec, demos=usable)
     return replace(spec, is_guessed=not are_legal or is_guessed(spec.interface, forms, [*map(Example, spec.shown)]))
 
 

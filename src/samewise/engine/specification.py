@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from samewise.core.comparison import Rules
@@ -58,8 +59,14 @@ class Specification:
     """A sentence for each of the user's tests that could not be read."""
     left_out: tuple[str, ...] = ()
     """Parameters that serve only a function's own recursion, and are never passed."""
+    is_recorded: bool = False
+    """Whether `calls` are the arguments that the examples' code was seen to make."""
     is_guessed: bool = False
     """Whether the type of some input is only a guess."""
+
+    @cached_property
+    def uses_data_libraries(self) -> bool:
+        return Clues(self.interface, self.prompt, self.sources).uses_data_libraries
 
     def realised(self, plain: Args) -> Args:
         """The arguments that a plain input stands for."""

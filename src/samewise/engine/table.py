@@ -11,6 +11,7 @@ from samewise.engine.candidate import Candidate
 from samewise.engine.case import Case, Variation
 from samewise.engine.effort import Budget
 from samewise.engine.oracle import Oracle
+from samewise.engine.partial_answers import split_partial_answers
 from samewise.engine.worlds import Worlds
 from samewise.inputs.prior import Prior, chance
 from samewise.sandbox.runner import Run, run_all
@@ -129,6 +130,7 @@ class Table:
             known[trace.behaviour] if trace.answered else failure(each, trace)
             for each, trace in zip(candidates, traces, strict=True)
         ]
+        split_partial_answers(labels, traces, lambda one, other: self.oracle.alike(args, one, other))
         if len(set(known.values())) > 1:
             for number in self.worlds.mere_draws(candidates, traces):
                 labels[number] = UNKNOWN

@@ -27,16 +27,16 @@ _INPUTS, _PROGRAMS = 6, 4
 # In log-odds, to be added to those of the clues.
 _RUNS, _VARIES, _COVERS = 14.0, 2.0, 4.0
 _WORKS = 0.6
-"""The share of inputs that one program must answer for the types to be taken as right."""
+"""The share of inputs that must be answered for the types to be taken as right."""
 
 
 class _Trial(NamedTuple):
     reading: Reading
     score: float
-    answered: float
-    """The share of the inputs that the most successful program answered."""
+    answered: list[float]
+    """For each program, the share of the inputs that it answered."""
     errors: list[tuple[str, str]]
-    """The names and messages of the exceptions on inputs that no program answered."""
+    """The names and messages of the exceptions."""
     inputs: str
 
 
@@ -81,7 +81,7 @@ class _Trials:
         latest = best
         for _ in range(_MOST_LESSONS):
             more = lessons.after(latest.errors, latest.inputs)
-            if latest.answered >= _WORKS or more == lessons:
+            if fmean(latest.answered) >= _WORKS or more == lessons:
                 break
             lessons = more
             mended = self.spec.readings(exact=self.exact, lessons=lessons)
@@ -100,7 +100,7 @@ class _Trials:
         ):
             is_good_enough = best.score > _RUNS and place > best_place + _GUESSES_PAST_THE_BEST
             is_hopeless = reading.odds + _RUNS + _VARIES + _COVERS <= best.score
-            if is_good_enough or is_hopeless or (self._is_costly and best.answered >= _WORKS):
+            if is_good_enough or is_hopeless or (self._is_costly and max(best.answered) >= _WORKS):
                 break
             if (trial := self._run(reading)).score > best.score:
                 best, best_place = trial, place
@@ -119,11 +119,8 @@ class _Trials:
         varies = [len({trace.behaviour for trace in row if trace.kind == "value"}) > 1 for row in rows]
         runs = (max(shares) + fmean(shares)) / 2
         score = _RUNS * runs + _VARIES * fmean(varies) + _COVERS * runs * fmean(map(share_covered, rows))
-        unanswered = (column for column in zip(*rows, strict=True) if all(trace.kind != "value" for trace in column))
-        errors = [
-            (each.text, each.detail) for column in unanswered for each in column if each.kind in ("crash", "raises")
-        ]
-        answered = max(fmean(_mark(trace) == 1 for trace in row) if row else 0 for row in ran)
+        errors = [(each.text, each.detail) for row in rows for each in row if each.kind in ("crash", "raises")]
+        answered = [fmean(_mark(trace) == 1 for trace in row) if row else 0 for row in ran]
         return _Trial(
             reading, reading.odds + score, answered, list(dict.fromkeys(errors)), repr(inputs) if errors else ""
         )
@@ -137,4 +134,6 @@ class _Trials:
 
 def _mark(trace: Trace) -> float:
     """A failure other than one of type shows that the types were taken, though perhaps not the values."""
+    if trace.kind == "timeout":  # It got to work, where a wrong type might have let it return at once.
+        return 0.9
     return 1 if trace.kind in ("value", "opaque") else 0 if trace.text in WRONG_TYPE else 0.5

@@ -29,7 +29,7 @@ class Observer:
         self._all_aspects = loader.subject.all_aspects
         self._parameters = [each.name for each in loader.subject.interface.parameters]
         self._messages = Messages()
-        self._task = Task()
+        self._task = Task(loader.subject.statement)
 
     def call(self, names: dict[str, Any], args: Args, packed: bytes) -> Trace:
         is_built = b"samewise.core.values" in packed
@@ -50,7 +50,7 @@ class Observer:
             value, trace = error, failure(error)
         if value is not None and not self._all_aspects:
             return trace
-        aspects = self._said()
+        aspects = self._said() + self._drawn(value)
         if not _SCALARS.issuperset(map(type, args)) and (is_built or not _is_still(args, packed)):
             aspects = _changes(args, build(pickle.loads(packed), names)) + aspects
         return trace._replace(aspects=trace.aspects + aspects) if aspects else trace
@@ -67,7 +67,7 @@ class Observer:
         value = run_code(scenario.code, scope, before_last)
         shown = _repr(value) if scenario.expected == AS_SHOWN else None
         trace = self._answer(value, ())
-        aspects = trace.aspects + self._said()
+        aspects = trace.aspects + self._said() + self._drawn(value)
         if shown is not None:
             aspects += ((EXAMPLE, encode((self._streams.printed() + shown)[:_LONGEST_SHOWN])),)
         elif scenario.expected:

@@ -59,6 +59,8 @@ class Subject:
     coverage: Literal["conditions", "lines"] | None = None
     needs_world: bool = False
     """Its scenarios may use files, whatever its own code does."""
+    statement: str = ""
+    """Of a chart or an estimator, only what this speaks of is recorded. With none, everything is."""
     all_aspects: bool = False
     """Otherwise, only what a function does in place of returning a value is recorded."""
 

@@ -17,6 +17,7 @@ from samewise.inputs.shrinking import complexity
 _SIZES = (2, 4, 4, 6, 6, 8, 10, 14, 20)
 _EXTREMES = (2**31, 10**18 + 2)
 _RECENT = 24
+_TYPICAL = 8
 _LARGEST_SEED = 2000
 """Items and characters. What is made from a larger input takes long to make, and is too large to show."""
 _DRAWN_ANYWAY = 12
@@ -46,10 +47,17 @@ class Proposer:
         """About `count` inputs inside the domain. Some may have been proposed before."""
         self._rounds += 1
         inputs = self._seeds[:count] if self._rounds == 1 else []
+        if self._rounds == 1 and self._spec.uses_data_libraries:
+            inputs += self._typical()
         for cases in self._small:
             inputs += islice(cases, count // (5 if self._rounds < 3 else 8))
         fresh = (self._mutated() if self._rng.random() < 0.45 else self._drawn() for _ in range(count * 3 // 4))
         return [self._with_defaults(args) for args in (*inputs, *fresh) if args is not None]
+
+    def _typical(self) -> Iterator[Args]:
+        """A call that draws a chart or fits a model is slow, so only the first few inputs are run."""
+        drawn = (draw(self._usual, self._rng, 2 + size, self._spec.pool, typical=True) for size in range(_TYPICAL))
+        return (args for args in drawn if args is not None)
 
     def _with_defaults(self, args: Args) -> Args:
         """Programs may differ in their defaults, so half the calls leave some optional arguments off."""

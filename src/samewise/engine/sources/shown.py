@@ -17,7 +17,8 @@ def shown_code(investigation: Investigation, table: Table) -> Iterator[Iterable[
     spec = investigation.spec
     yield [Case(None, Scenario(code=code, origin="statement")) for code in spec.code]
     working = [case.scenario.code for case in table.cases if case.scenario.code and 0 in case.labels]
-    if working and not investigation.problem.requires:
+    # Where the code's arguments were recorded, the search mutates those, and within their domain.
+    if working and not investigation.problem.requires and not spec.is_recorded:
         rng = Random(investigation.settings.seed)
         changed = (mutate_code(rng.choice(working), rng, spec.pool) for _ in range(table.budget.round_size // 2))
         yield [Case(None, Scenario(code=code), chance=_LEGAL_WHEN_CHANGED) for code in changed if code]

@@ -3,12 +3,14 @@
 from samewise.engine.sources import ScenarioSource
 from samewise.engine.sources.conventions import by_name, long_inputs, one_shot_iterators
 from samewise.engine.sources.later_calls import later_calls
+from samewise.engine.sources.refusals import refusals
 from samewise.engine.sources.search import search
 from samewise.engine.sources.shown import shown_code
 from samewise.engine.sources.worlds import many_draws, other_worlds
 
 SOURCES: tuple[ScenarioSource, ...] = (
     shown_code,
+    refusals,
     search,
     later_calls,
     by_name,

@@ -29,6 +29,7 @@ from samewise.inputs.forms import Form, list_form
 from samewise.inputs.guessing.clues import Clues
 from samewise.inputs.guessing.documentation import Entry
 from samewise.inputs.guessing.library_calls import HANDLES
+from samewise.inputs.guessing.meanings import kind_named
 from samewise.inputs.guessing.type_phrases import annotation_of
 from samewise.inputs.guessing.usage import KEY, usage_odds
 from samewise.inputs.guessing.wording import wording_odds
@@ -130,6 +131,7 @@ def _ranked(clues: Clues, parameter: Parameter, known: Form, shown: list[object]
     entries = clues.entries(parameter.name)
     odds = wording_odds(parameter, clues.prompt, [stated] if stated else entries)
     odds.update(usage_odds(clues.findings, parameter.name))
+    odds.update(_taught(clues, parameter))
     documented = _documented(stated, entries)
     for annotation, weight in documented.items():
         odds.update(dict.fromkeys(_TRAITS_OF_TYPE.get(annotation, ()), weight))
@@ -145,6 +147,16 @@ def _ranked(clues: Clues, parameter: Parameter, known: Form, shown: list[object]
         options += [(Form(shape), its) for shape, its in _plain(known.shape, odds, documented, shown).items()]
         options += _records(clues, parameter, known.shape, max(each for _, each in options))
     return sorted(options, key=lambda pair: -pair[1])
+
+
+def _taught(clues: Clues, parameter: Parameter) -> dict[str, float]:
+    """Log-odds from the errors of trial runs, and from a name that is that of a format."""
+    odds: dict[str, float] = {}
+    if clues.lessons.width or "two dimensions" in clues.lessons.wanted:
+        odds |= {"table": _DOCUMENTED, "item:sized": _DOCUMENTED}
+    if "item" not in parameter.name and kind_named(parameter.name):
+        odds["item:text" if parameter.name.endswith(("s", "list")) else "text"] = _DOCUMENTED
+    return odds
 
 
 def _documented(stated: Entry | None, entries: Sequence[Entry]) -> dict[str, float]:

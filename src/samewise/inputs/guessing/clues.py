@@ -91,8 +91,15 @@ class Clues:
 
     @cached_property
     def constants(self) -> dict[str, ast.expr]:
-        statements = (node for tree in reversed(self.trees) for node in tree.body if isinstance(node, ast.Assign))
-        return {node.targets[0].id: node.value for node in statements if isinstance(node.targets[0], ast.Name)}
+        """What names are bound to: in the module, or if they are lists of texts, anywhere."""
+        assignments = [
+            (node.targets[0].id, node.value)
+            for tree in reversed(self.trees)
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
+            if not node.col_offset or getattr(node.value, "elts", None)
+        ]
+        return dict(assignments)
 
     @cached_property
     def texts(self) -> list[str]:

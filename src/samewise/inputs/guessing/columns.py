@@ -38,6 +38,13 @@ def column_names(clues: Clues) -> list[str]:
     return list(dict.fromkeys([*stated, *picked, *clues.lessons.keys]))[:_MOST_COLUMNS]
 
 
+def labels_given(clues: Clues) -> list[str]:
+    """The names that most programs give to the columns of rows, as in `DataFrame(rows, columns=[...])`."""
+    keywords = (node for tree in clues.trees for node in ast.walk(tree) if isinstance(node, ast.keyword))
+    votes = Counter(tuple(_names(each.value, clues)) for each in keywords if each.arg == "columns")
+    return list(next((names for names, _ in votes.most_common() if names), ()))
+
+
 def _is_named(name: str, statement: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", statement))
 

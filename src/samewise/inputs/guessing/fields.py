@@ -12,6 +12,7 @@ from samewise.inputs.guessing.wording import words_of
 
 _TEXT_METHODS = frozenset(["str", "lower", "upper", "strip", "split", "startswith", "endswith", "replace", "title"])
 _NUMERIC_METHODS = frozenset(["mean", "sum", "median", "std", "cumsum", "diff", "round", "corr", "quantile"])
+_TEXT_WORDS = frozenset(["string", "str", "word", "words"])
 _LABELS = ("A", "B", "C")
 _BY_WORD: dict[Shape, str] = {
     Integer(1, 4): "id",
@@ -40,6 +41,10 @@ def field_form(clues: Clues, name: str, *, in_frame: bool) -> Form:
             return Form(Integer(0))
         pattern = "%Y-%m-%d %H:%M:%S" if re.search("(?i)time|_at$", name) else "%Y-%m-%d"
         return timestamp_form(Text(format=Format("date", (pattern,)))) if in_frame else MOMENT
+    if not kind and not uses - {"list"} and name not in _SHAPE_OF_WORD:  # Only errors can say what it holds.
+        uses |= {want.removesuffix("s") for want in clues.lessons.wanted & {"text", "lists"}}
+    if _TEXT_WORDS.intersection(words_of(name)):
+        uses.add("text")
     if "list" in uses or _holds_lists(clues, name):
         return Form(Collection(Integer(0), Integer(3, 3) if in_frame else Integer(0)))
     if "numeric" not in uses and (kind or "text" in uses) and not ("numbers" in clues.lessons.wanted and not uses):

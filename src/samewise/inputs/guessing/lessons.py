@@ -18,11 +18,15 @@ _SIGNS = {
     "numbers": r"could not convert string|no numeric|agg function failed|(?:must|should) (?:be|contain only) numeric"
     r"|non-numeric",
     "more rows": r"n_samples|n_components|n_splits|at least \d+|[Ss]ample larger|larger sample|observations",
-    "two dimensions": r"2D array|2-?[dD]|two-dimensional|too many indices|axis 1 is out|tuple index out",
+    "two dimensions": r"2D array|2-?[dD]|two-dimensional"
+    r"|too many indices|axis 1 is out|tuple index out|Shape of passed values",
     "dates": r"Unknown (?:datetime )?string format|Invalid isoformat|time data|date string",
     "text dates": r"strptime\(\) argument 1 must be str|only use \.str accessor",
     "numerals": r"invalid literal for int|could not convert string to float",
-    "lists": r"'(?:int|float)' object is not (?:iterable|subscriptable)|'(?:int|float)' has no len",
+    "text": r"bytes-like object|expected string|'(?:int|float)' object has no attribute '(?:lower|split|strip|encode)",
+    "three dimensions": r"too many subscripts|3-?[dD]|three-dimensional",
+    "lists": r"'(?:int|float)' object is not (?:iterable|subscriptable)"
+    r"|'(?:int|float)' has no len|must be (?:a )?lists?|invalid lists",
 }
 
 

@@ -9,7 +9,7 @@ from samewise.core.program import Parameter
 from samewise.inputs.annotations import read_annotation
 from samewise.inputs.forms import Form, array_form, list_form, record_form, series_form, table_form
 from samewise.inputs.guessing.clues import Clues
-from samewise.inputs.guessing.columns import column_names
+from samewise.inputs.guessing.columns import column_names, labels_given
 from samewise.inputs.guessing.fields import field_form, with_gaps
 from samewise.inputs.guessing.library_calls import HANDLES
 from samewise.inputs.guessing.records import may_be_missing
@@ -110,9 +110,15 @@ def _tables(clues: Clues, parameter: Parameter, wanted: set[str]) -> Iterator[Op
             records = list_form(record_form("dict", fields), _rows(clues))
             yield Option(records, bonus - 1, ("rows", "list", "sized", "collection", "item:dict"))
     if "rows" in wanted:
-        width = clues.lessons.width or 3
-        grid = Collection(Row((Integer(),) * width, "list"), _rows(clues))
-        yield Option(Form(grid), -1.5, ("rows", "list", "sized", "collection", "item:list", "table"))
+        labels = labels_given(clues)
+        cells = [
+            field_form(clues, name, in_frame=False).shape
+            for name in labels
+            if not field_form(clues, name, in_frame=False).build
+        ]
+        width = clues.lessons.width or len(cells) or 3
+        grid = Collection(Row(tuple(cells) if len(cells) == width else (Integer(),) * width, "list"), _rows(clues))
+        yield Option(Form(grid), -1.5, ("rows", "list", "sized", "collection", "item:list", "item:sized", "table"))
 
 
 def _columns(clues: Clues, parameter: Parameter) -> dict[str, Form]:
@@ -147,6 +153,9 @@ def _arrays(clues: Clues) -> Iterator[Option]:
         yield Option(grid, odds - 4 + 4 * is_table, (*traits, "table", "item:list", "item:sized", "rows"))
         square = array_form(Collection(Collection(item, Integer(3, 3)), Integer(3, 3)))
         yield Option(square, odds - 6 + 4 * is_table, (*traits, "table", "item:list", "item:sized", "square"))
+        if "three dimensions" in clues.lessons.wanted or "tensor" in clues.statement:
+            cube = array_form(Collection(square.shape, Integer(3, 3)))
+            yield Option(cube, odds - 5 + 4 * is_table, (*traits, "table", "item:list", "item:sized"))
 
 
 def _rows(clues: Clues) -> Integer:

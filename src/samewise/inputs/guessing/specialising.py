@@ -18,6 +18,7 @@ from samewise.inputs.guessing.usage import EQUALS
 from samewise.inputs.membership import fits
 from samewise.inputs.shapes import parts, record_shape, rewritten
 
+_COLUMN = re.compile(r"^col(?:umn)?(?:_name)?$")
 _VALIDATES = re.compile(r"(?i)^(?:is|has|can)_|valid|^check|verify|^match|sanit")
 _SPEAKS_OF_BAD_TEXT = re.compile(
     r"(?i)\bvalid(?:at|ity)|\binvalid|malformed|\b(?:is|not) (?:an? )?valid|ill-formed|unpars"
@@ -95,7 +96,12 @@ class _Specialiser:
                 items = [
                     item for value in values if isinstance(value, list | tuple | set | frozenset) for item in value
                 ]
-                return self._sized(replace(shape, item=self._part(shape.item, name, depth + 1, items)))
+                item = self._part(shape.item, name, depth + 1, items)
+                # Names of columns, categories and patterns, which a default lists, are each given once.
+                are_names = isinstance(self.default, list) and isinstance(item, Text) and not self.clues.exact
+                if are_names and not depth and shape.length == Integer(0):
+                    shape = replace(shape, distinct=True, length=Integer(1, len(set(items))))
+                return self._sized(replace(shape, item=item))
             case Row(items):
                 rows = [value for value in values if isinstance(value, list | tuple) and len(value) == len(items)]
                 cells = (self._part(item, "", depth + 1, [row[at] for row in rows]) for at, item in enumerate(items))
@@ -107,6 +113,11 @@ class _Specialiser:
     def _text(self, shape: Text, name: str, depth: int, texts: list[str]) -> Shape:
         is_own = name == self.parameter.name
         format = format_for(self.clues, name, depth, texts, is_alone=self.is_alone and is_own)
+        if is_own and not depth and _COLUMN.search(name) and self.clues.uses_data_libraries:
+            from samewise.inputs.guessing.columns import labels_given
+
+            if (labels := labels_given(self.clues)) and set(texts) <= set(labels):
+                return Choice(tuple(labels))
         is_setting = is_own and self.parameter.default is not None and texts
         is_field = bool(name) and not is_own
         if not format and (is_setting or is_field) and all(len(text) < 40 for text in texts):
