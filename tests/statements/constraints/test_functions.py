@@ -52,6 +52,7 @@ XS, GRID = "xs: list[int]", "grid: list[list[int]]"
         ("s: str", "s consists only of lowercase English letters and '$'.", [("a$",)], [("A",), ("a b",)]),
         ("s: str", "s consists of digits from '0' to '3'.\ns has no leading zeros.",
          [("30",), ("0",)], [("4",), ("03",)]),
+        ("s: str", "s is a string of length at most 300 consisting of a and b.", [("a" * 300,)], [("a" * 301,)]),
         ("words: list[str]", 'words[i] is either "UP" or "DOWN".', [(["UP"],)], [(["U"],)]),
         ("words: list[str]", "The sum of words[i].length does not exceed 3.", [(["ab", "c"],)], [(["ab", "cd"],)]),
     ],

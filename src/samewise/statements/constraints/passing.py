@@ -20,7 +20,8 @@ _CUE = (
     r"[<≤≥]|(?<![-=])>|\\[lg]eq?\b|len\(.*==|at (?:most|least)|exceed|than (?:n|the length)\b"
     r"|\b(?:length|size|between|from|to|than|exactly|as|below|under|above|of|has|have|is|are) (?:of )?"
     r"(?:-?\d|(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|a (?:hundred|thousand|\willion))\b)"
-    r"|(?:in|range|of) [\[(]-?\d|\w-(?:char|letter|digit|element|item)|\d(?: to |-)\d"
+    r"|(?:in|range|of) [\[(]-?\d|\w-(?:char|letter|digit|element|item)|\d(?: to |-|\.\.)\d"
+    r"|(?:is|are|be) (?:always )?(?:positive|non-? ?negative|(?:non-? ?|never |not )empty)"
 )
 """Most statements have no such sentence, and are spared compiling the other patterns."""
 _ATOM = rf"(?>{NAME}\([^()<>]{{1,30}}\)|{TERM}|\d+(?:\.\d+)?(?:e\d+)?[A-Za-z]?\b|\([^()<>]{{1,30}}\))"
@@ -40,7 +41,8 @@ _ANNOUNCES = (
 )
 _CONDITION = (
     r"(?i)\b(?:if|iff|unless|when(?:ever)?|whether|while|until|otherwise|else|case|except|such that|so that|satisf\w+"
-    r"|(?:in)?valid\w*|rais\w+|\w*error|defined|called|considered|means|because|since|example|explanation|default\w*)\b"
+    r"|(?:in)?valid\w*|rais\w+|\w*error|defined|called(?! with)"
+    r"|considered|means|because|since|example|explanation|default\w*)\b"
 )
 _GOVERNS = r"(?i)\b(?:returns?|outputs?|yields?|rules|conditions|criteria|follow\w*|steps|operations?)\b"
 _JUDGES = r"(?i)\b(?:(?:in)?valid\w*|whether|check\w*|verif\w+|true if|false if|rais\w+|\w*error|reject\w*|otherwise)\b"
@@ -49,8 +51,8 @@ _HANDLES = (
     r"|^otherwise\b|\botherwise$"
 )
 _FURTHER = (
-    r"positive|negative|empty|sorted|distinct|unique|case|binary|\bonly\b"
-    r"|\band (?!at |no |\d|\w+ (?:are|have)\b)"
+    r"sorted|distinct|unique|case|binary|\bonly\b"
+    r"|\band (?!at |no |has |\d|\w+ (?:are|have)\b)"
 )
 _REFUSES = r"(?i)\b(?:rais\w+|\w*error|invalid)\b"
 

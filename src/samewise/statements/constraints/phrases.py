@@ -250,9 +250,10 @@ _PHRASES: tuple[tuple[str, str, Callable[[Clause, re.Match[str]], bool]], ...] =
     ("range", rf"in (?:the )?range (?:of )?\[({AMOUNT}), ?({AMOUNT})\]", _value("{} <= @ <= {}")),
     ("at |exactly", rf"(at least|at most|exactly) ({AMOUNT}) (?:occurrences of )?"
      r"['\"]?([^\s'\"])['\"]?s?(?= in|\.?$)", _occurrences),
-    ("most|exceed|than|up to", rf"{_AT_MOST} ({AMOUNT})(?! [a-z]{{4}})", _value("@ <= {}")),
+    ("most|exceed|than|up to", rf"{_AT_MOST} ({AMOUNT})(?![\d^]| [a-z]{{4}})", _value("@ <= {}")),
     ("length", rf"(?:of )?length {_AT_LEAST} ({AMOUNT})", _length("@ >= {}")),
-    ("least|than", rf"{_AT_LEAST} ({AMOUNT})(?! [a-z]{{4}})", _value("@ >= {}")),
+    ("length", rf"(?:of )?length {_AT_MOST} ({AMOUNT})", _length("@ <= {}")),
+    ("least|than", rf"{_AT_LEAST} ({AMOUNT})(?![\d^]| [a-z]{{4}})", _value("@ >= {}")),
     ("length|size", rf"(?:of|with|has) (?:a )?(?:length|size) (?:of |exactly )?({AMOUNT})", _length("@ == {}")),
     ("length", rf"length[- ]({AMOUNT})(?= string| seq)", _length("@ == {}")),
     ("length", rf"length of {TERM} is ({AMOUNT})\.?$", _length("@ == {}")),

@@ -81,7 +81,11 @@ def _read_script(parts: Sections, claims: list[Claim], inputs: list[Args]) -> Re
     claims = [Claim(*note) for note in sketch.notes] + claims
     claims += [Claim(sentence) for sentence in promises(parts.story) if "guarantee" in sentence]
     if sketch.is_guess:
-        claims, parts = [], replace(parts, prose="")  # The names in a guessed layout are not the statement's.
+        # The names in a guessed layout are not the statement's, though one alone can hardly be another's.
+        claims, parts = (
+            [],
+            parts if len(typed_domain(sketch, parts, texts).variables) == 1 else replace(parts, prose=""),
+        )
     domain, inputs = typed_domain(sketch, parts, texts), [(text,) for text in texts]
     return _read(lambda: (script_draft(domain, sketch, parts), []), claims, parts, "", inputs, is_exhaustive=True)
 

@@ -19,30 +19,33 @@ _RANGE = (
     rf"\b(?:(?:between|from) (?P<low>{_AMOUNT}) (?:and|to|through) (?P<high>{_AMOUNT})"
     rf"|in (?:the )?(?:range )?(?:of )?(?P<opens>[\[(])(?P<first>{_AMOUNT}), ?(?P<last>{_AMOUNT})(?P<closes>[\])])"
     rf"|(?:in the range (?:of )?)?(?<![-.^])(?P<start>\d++)(?: to |-| ?\.\. ?)(?P<end>(?=\d){_AMOUNT})"
+    r"|(?P<trait>positive|non-? ?negative|(?:non-? ?|never |not )empty)\b"
     rf"|(?:(?P<most>at most|up to|as (?:large|big|long|many|high) as|{_NOT} (?:exceed(?:s|ing)?|{_MORE} than)"
     rf"|{_LESS} than or equal to)|(?P<least>at least|{_NOT} {_LESS} than|{_MORE} than or equal to)"
     rf"|(?P<below>{_LESS} than|below|under)|(?P<above>{_MORE} than|above)|exactly|(?<![-.^])(?=\d))"
     rf" ?(?P<amount>{_AMOUNT}))"
 )
 _UNIT = (
-    r"(?: (?:(?P<letters>char(?:acter)?|letter|digit)"
+    r"(?: (?:(?:(?:lower|upper)-?case )?(?P<letters>char(?:acter)?|letter|digit)"
     r"|element|item|entrie|integer|int|number|value|string|word|row)s?\b)"
 )
 _ENDING = (
     r"(?: long| each| in length|,? \(?(?:in|(?P<strict>ex))clusive\)?)?(?= ?(?:$|[.,;:()]|(?:and|where|which|but)\b))"
 )
+_EACH_IS_WRITTEN = r"(?:each|every) .* (?:described|represented|given|encoded|stored|compressed) (?:by|as|into)"
 _SIZED_NOUN = r"\b(\d{1,4})-(char|character|letter|digit|element|item) (\w+)"
 
 _CONTAINERS = word_set("list array tuple sequence")
 _TEXTS = word_set("string word text")
-_NUMBERS = word_set("integer int number float")
-_ITEMS = word_set("element item value")
+_NUMBERS = word_set("integer int number float digit")
+_ITEMS = word_set("element item value entry entrie")
 _VERBS = word_set("is are be has have contains contain holds hold consists ranges range lies lie goes go :")
 _LINKS = _VERBS | word_set("""
     a an the each every all both two its their whose which of in with will must should can may does do always only
     length lengths size input positive negative non - empty sorted distinct unique lowercase binary whole ranging
-    having containing consisting str , (
+    having containing consisting never str , (
 """)
+_SUITS = word_set("for on handle handles support supports")
 _OPENERS = word_set("given take takes accepts receives get gets assume assuming guaranteed")
 
 
@@ -65,6 +68,7 @@ def in_figures(sentence: str) -> str:
         rf"\b(a|\d{{1,3}}) ({'|'.join(_SCALES)})\b", lambda m: str(int(m[1].replace("a", "1")) * _SCALES[m[2]]), text
     )
     text = re.sub(rf"(?<=[a-z] )the (?:length|size) of ({NAME})(?=$|[.,;)])", r"len(\1)", text)
+    text = re.sub(rf"^There (?:are|can be|will be) (.{{1,40}}) in ((?:the )?{NAME})$", r"\2 has \1", text)
     return re.sub(_SIZED_NOUN, r"\3 of exactly \1 \2s", text)
 
 
@@ -72,17 +76,21 @@ def worded_bounds(text: str, draft: Draft) -> Iterator[Bound]:
     """`text` is one sentence, with its numbers in figures."""
     earlier: tuple[int, list[str]] = (0, [])
     for match in re.finditer(_RANGE, text):
+        words = _subject_words(text[: match.start()], match, draft)
+        if joint := re.fullmatch(r"(?: and| but|,)( (?:(?:is|has|each) )?)", text[earlier[0] : match.start()]):
+            # "at least 1 and at most 9", "up to 9 items, each below 5"
+            words = earlier[1] and [*earlier[1], *joint[1].split()] if joint[0] != ", " else words
+        if match["trait"]:
+            yield from _of_a_trait(match, words, draft)
+            earlier = (match.end(), words)
+            continue
         unit = re.compile(_UNIT).match(text, match.end())
         ending = re.compile(_ENDING).match(text, unit.end() if unit else match.end())
-        words = _subject_words(text[: match.start()], match, bool(unit), draft)
-        if text[earlier[0] : match.start()] in (" and ", " but "):  # "at least 1 and at most 9"
-            words = earlier[1]
         is_size = bool(unit or re.match(r" and at \w+ \d+" + _UNIT, text[match.end() :]) or _speaks_of_size(words))
         is_bare = match[0] == match["amount"]
         if not words or (is_bare and not (is_size and words[-1] in _VERBS - {":"} | {"of", "length", "size"})):
             continue
-        slots = _subjects(words, draft)
-        targets = [_measured(slot, is_size, bool(unit and unit["letters"])) for slot in slots]
+        targets = [_measured(slot, is_size, bool(unit and unit["letters"])) for slot in _subjects(words, draft)]
         end = ending.end() if ending else match.end()
         earlier = (end, words)
         if ending and targets and all(targets) and _are_known(match, draft):
@@ -92,7 +100,18 @@ def worded_bounds(text: str, draft: Draft) -> Iterator[Bound]:
             yield Bound(None, match.start(), end)
 
 
-def _subject_words(before: str, match: re.Match[str], has_unit: bool, draft: Draft) -> list[str]:
+def _of_a_trait(match: re.Match[str], words: list[str], draft: Draft) -> Iterator[Bound]:
+    """Said of an input outright: "n is positive". One that only introduces it is read with the story."""
+    is_size, rest = "empty" in match[0], match.string[match.end() :]
+    if _VERBS.intersection(words[-3:]) and re.match(
+        r"(?: (?:integer|number|list|string)s?)?(?:$|[.,;]| and | no | at | less )", rest
+    ):
+        for slot in _subjects(words, draft):
+            if target := _measured(slot, is_size or _speaks_of_size(words), counts_letters=False):
+                yield Bound(f"{target} {'>=' if 'negative' in match[0] else '>'} 0", *match.span())
+
+
+def _subject_words(before: str, match: re.Match[str], draft: Draft) -> list[str]:
     """The words that lead up to a range, if they say it of an input and not of the answer or of a case."""
     before = re.sub(r"^:param (?:\w+ )?(\w+:)", r"\1", re.sub(r" ?\([a-z][\w\[\], |]*\)(?=:)", "", before))
     tokens = [word if word in draft.variables else word.lower() for word in re.findall(r"\w+|\S", before[-200:])]
@@ -109,8 +128,15 @@ def _subject_words(before: str, match: re.Match[str], has_unit: bool, draft: Dra
         return words
     if opener in ("", ";") or (opener in ("where", "and", "here", "note", "that") and is_named):
         return words if has_verb else []
-    if opener == "for" and is_named and start > 1:
+    if is_named and words[1:3] == [",", "which"]:
+        return words
+    has_unit = re.compile(_UNIT).match(match.string, match.end())
+    is_a_case = not tokens[start - 2 : start - 1] or (not tokens[start - 2].isalpha() and tokens[start - 2] != ")")
+    is_a_case = is_a_case or tokens[start - 2] in ("true", "false", "none")
+    if opener in _SUITS and not is_a_case and (has_unit or (draft.variables.keys() - {"a"}).intersection(words[:3])):
         return words if match["high"] or match[0].startswith("up to") else []
+    if re.fullmatch(_EACH_IS_WRITTEN, " ".join(tokens[:start])):
+        return ["each", *words]
     is_source = re.fullmatch(r"(?:of|in) (?:an?|the) (?:\w+ )?(?:list|array) of(?: \w+ of)?", " ".join(words))
     return words if is_source and has_unit else []
 
@@ -152,8 +178,12 @@ def _subjects(words: list[str], draft: Draft) -> list[Slot]:
     last = max(names + nouns)
     part = re.search(r"(\w+) (?:in|of)(?: the)?(?: input)?$", " ".join(words[:last]))
     noun = words[last] if last in nouns else ""
+    if noun.removesuffix("s") in _CONTAINERS and "each" in words[last:]:
+        noun = "item"
     if part and _is_noun(part[1]) and part[1].removesuffix("s") not in _CONTAINERS:  # "each string in xs"
         noun = part[1]
+    if not noun and "each" in words[last:]:  # "a list xs, each of length 3"
+        noun = "item"
     if not names:
         return _slots_called(noun, list(draft.slots()), is_each="each" in words or "every" in words)
     joined = [at for at in names if set(words[at : names[-1]]) <= {"and", ",", *draft.variables}]
