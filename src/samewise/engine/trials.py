@@ -1,7 +1,7 @@
 """Chooses among guesses at a function's types by seeing which the programs can run, and learns from their errors."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from random import Random
 from statistics import fmean
@@ -81,6 +81,8 @@ class _Trials:
         latest = best
         for _ in range(_MOST_LESSONS):
             more = lessons.after(latest.errors, latest.inputs)
+            if max(latest.answered) >= _WORKS:  # Then the others' complaints about its shape are their own fault.
+                more = replace(lessons, keys=more.keys)
             if fmean(latest.answered) >= _WORKS or more == lessons:
                 break
             lessons = more

@@ -48,6 +48,8 @@ _TRAITS_OF_TYPE = {
     "datetime": ("moment",),
     "list[datetime]": ("item:moment",),
     "Axes": ("axes",),
+    "dict": ("mapping",),
+    "dict[str, list]": ("mapping",),
 }
 
 # Each with the log-odds of it before any clue.
@@ -145,7 +147,8 @@ def _ranked(clues: Clues, parameter: Parameter, known: Form, shown: list[object]
         options += [(known, max(each for _, each in options) + 1)] if clues.exact and not known.columns else []
     else:
         options += [(Form(shape), its) for shape, its in _plain(known.shape, odds, documented, shown).items()]
-        options += _records(clues, parameter, known.shape, max(each for _, each in options))
+        if odds["frame"] <= 0 or known.shape != Unknown():
+            options += _records(clues, parameter, known.shape, max(each for _, each in options))
     return sorted(options, key=lambda pair: -pair[1])
 
 
@@ -225,7 +228,7 @@ def _records(clues: Clues, parameter: Parameter, partial: Shape, best: float) ->
             for form in forms:
                 is_map = not depth or isinstance(form.shape, Mapping)
                 if partial == Unknown() or isinstance(partial, Mapping) == is_map:
-                    is_table = clues.uses_data_libraries and not depth and partial == Unknown()
+                    is_table = clues.mention("pandas") and not depth and partial == Unknown()
                     yield form, best + (-1 if is_table or (depth and is_map != is_keyed) else 1)
 
 

@@ -29,10 +29,11 @@ def column_names(clues: Clues) -> list[str]:
     readings = [_read_and_made(clues, function) for function in clues.functions]
     votes = Counter(name for read, _ in readings for name in read)
     made = Counter(name for _, its in readings for name in its)
+    takes_all = clues.exact or "more keys" in clues.lessons.wanted
     picked = [
         name
         for name, count in votes.items()
-        if count >= made[name] and (clues.exact or 2 * count > len(readings) or _is_named(name, clues.statement))
+        if count >= made[name] and (takes_all or 2 * count > len(readings) or _is_named(name, clues.statement))
     ]
     stated = [name for name in _listed(clues.statement) if made[name] <= votes[name]]
     return list(dict.fromkeys([*stated, *picked, *clues.lessons.keys]))[:_MOST_COLUMNS]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from samewise.core.domain import BOOLEAN, Choice, Collection, Either, Format, Integer, Real, Shape, Text
-from samewise.inputs.forms import MOMENT, Form, timestamp_form
+from samewise.inputs.forms import MOMENT, Form, array_form, timestamp_form
 from samewise.inputs.guessing.clues import Clues
 from samewise.inputs.guessing.meanings import date_patterns, format_for, kind_named
 from samewise.inputs.guessing.wording import words_of
@@ -41,6 +41,8 @@ def field_form(clues: Clues, name: str, *, in_frame: bool) -> Form:
             return Form(Integer(0))
         pattern = "%Y-%m-%d %H:%M:%S" if re.search("(?i)time|_at$", name) else "%Y-%m-%d"
         return timestamp_form(Text(format=Format("date", (pattern,)))) if in_frame else MOMENT
+    if "array" in uses and not in_frame:
+        return array_form(Collection(Real(), Integer(1)))
     if not kind and not uses - {"list"} and name not in _SHAPE_OF_WORD:  # Only errors can say what it holds.
         uses |= {want.removesuffix("s") for want in clues.lessons.wanted & {"text", "lists"}}
     if _TEXT_WORDS.intersection(words_of(name)):
@@ -94,6 +96,8 @@ def _uses(clues: Clues, name: str) -> Iterator[str]:
                     yield "numeric"
                 elif attribute in ("dt", "year", "strftime", "weekday"):
                     yield "dt" if not clues.mention("to_datetime") else "parsed"
+                elif attribute in ("reshape", "flatten"):
+                    yield "array"
                 elif attribute in ("append", "extend", "explode"):
                     yield "list"
             case ast.Compare(left, [operator], [right]) if is_it(left):

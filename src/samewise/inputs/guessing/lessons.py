@@ -13,6 +13,7 @@ _WIDTH = re.compile(
     r"|(?:have|exactly) (\d+) (?:columns|elements)"
 )
 _SIGNS = {
+    "more keys": r"^KeyError|(?i:column|key)s?\b.*(?:missing|required)|(?:missing|required).*(?:column|key)",
     "equal lengths": r"same (?:length|size|first dimension|number)|equal length|inconsistent numbers|be broadcast"
     r"|does not match length|shape mismatch",
     "numbers": r"could not convert string|no numeric|agg function failed|(?:must|should) (?:be|contain only) numeric"
@@ -48,12 +49,13 @@ class Lessons:
             if name == "KeyError" and not keys:
                 keys = _NAME.findall(repr(message.removeprefix("Column not found: ")))
             keys = [key for key in keys if repr(key) not in given and key not in ("str", "object")]
+            wanted = {want for want, sign in _SIGNS.items() if re.search(sign, f"{name}: {message}")}
             widths = [int(number[:3]) for groups in _WIDTH.findall(message) for number in groups if number]
             lessons = replace(
                 lessons,
                 keys=tuple(dict.fromkeys([*lessons.keys, *keys]))[:_MOST_KEYS],
                 date_patterns=lessons.date_patterns or tuple(_DATE_PATTERN.findall(message)),
                 width=lessons.width or next((width for width in widths if 0 < width <= _WIDEST), None),
-                wanted=lessons.wanted | {want for want, sign in _SIGNS.items() if re.search(sign, message)},
+                wanted=lessons.wanted | wanted,
             )
         return lessons

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 from samewise.core.domain import Choice, Collection, Integer, Mapping, Real, Row, Shape
@@ -93,20 +94,24 @@ def names_several(clues: Clues, parameter: Parameter) -> bool:
 
 def _tables(clues: Clues, parameter: Parameter, wanted: set[str]) -> Iterator[Option]:
     columns = _columns(clues, parameter)
-    numbers = Form(with_gaps(clues, Real()))
+    numbers = (Form(with_gaps(clues, shape)) for shape in cycle((Real(), Integer())))
     spare = [name for name in _ANY_COLUMNS if name not in columns]
     # With one column or none named, the rest are what the function works on: "correlate the columns with `target`".
     wanted_width = clues.lessons.width or (3 if not set(column_names(clues)) - {"target"} else 0)
-    filled = dict.fromkeys(spare[: max(wanted_width - len(columns), 0)], numbers) | columns
+    filled = dict(zip(spare[: max(wanted_width - len(columns), 0)], numbers, strict=False)) | columns
     variants = [(filled, 0.0)]
     if re.search(r"(?i)categorical|non-numeric|numeric(?:al)? columns|object columns", clues.statement):
         variants.insert(0, (filled | {"category": Form(Choice(("x", "y", "z")))}, 0.5))
     for fields, bonus in variants:
         if "frame" in wanted:
-            traits = ("frame", "frame", "sized", "dict", "table", "rows")
+            traits = ("frame", "frame", "sized", "dict", "table")
             yield Option(table_form("pandas.DataFrame", fields, _rows(clues)), bonus - 2.5, traits)
         if "rows" in wanted:
-            yield Option(table_form("dict", fields, _rows(clues)), bonus - 1, ("rows", "dict", "sized", "item:list"))
+            yield Option(
+                table_form("dict", fields, _rows(clues)),
+                bonus - 1,
+                ("rows", "dict", "mapping", "mapping", "sized", "item:list"),
+            )
             records = list_form(record_form("dict", fields), _rows(clues))
             yield Option(records, bonus - 1, ("rows", "list", "sized", "collection", "item:dict"))
     if "rows" in wanted:

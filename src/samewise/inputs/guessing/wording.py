@@ -61,6 +61,7 @@ def wording_odds(parameter: Parameter, prompt: str, entries: Sequence[Entry]) ->
         {"table"} if re.search(r"\b2-?d\b|two-dimensional|\bmatrix\b", f"{opening} {entries}".lower()) else set(), _NAME
     )
     add({"array"} if re.search(r"numpy array|ndarray", opening.partition("should output")[0]) else set(), _SENTENCE)
+    add({"mapping"} if re.search(r"\bdict", opening.partition(". ")[0].partition("return")[0]) else set(), _NAME)
     add({"square"} if "square matrix" in opening else set(), 2 * _NAME)
     descriptions = [(f"{kind}) " * bool(kind) + said).lower()[:80] for kind, said in entries]
     for description in descriptions:

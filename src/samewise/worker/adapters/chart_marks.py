@@ -54,7 +54,7 @@ def _line(line: Any, task: Task, is_over_histogram: bool) -> Any:
     if not task.statement:
         return {"x": xs, "y": ys, "style": line.get_linestyle(), "marker": str(line.get_marker())}
     if is_over_histogram:  # A fitted density, drawn at whichever points.
-        return "curve"
+        return {"curve up to": _roughly(max(ys))} if task.speaks_of(r"\bpdf\b|probability density") else "curve"
     if _is_sampled(xs) and not task.names(str(len(xs))):
         return {
             "curve over": _roughly(xs[0], xs[-1]),
