@@ -20,6 +20,7 @@ from samewise.inputs.shapes import record_shape
 
 _ANY_COLUMNS = ("A", "B", "C", "D", "E", "F", "G", "H", "I", "J", "K", "L")
 _COLUMN_WORDS = frozenset(["col", "column", "cols", "columns", "feature", "features", "target", "field"])
+_NUMBERS: tuple[Shape, ...] = (Real(), Integer())
 _ENOUGH_ROWS = 12
 _LIBRARY_TRAITS = frozenset(["frame", "array", "series", "rows", "moment", *HANDLES])
 
@@ -94,7 +95,7 @@ def names_several(clues: Clues, parameter: Parameter) -> bool:
 
 def _tables(clues: Clues, parameter: Parameter, wanted: set[str]) -> Iterator[Option]:
     columns = _columns(clues, parameter)
-    numbers = (Form(with_gaps(clues, shape)) for shape in cycle((Real(), Integer())))
+    numbers = (Form(with_gaps(clues, shape)) for shape in cycle(_NUMBERS))
     spare = [name for name in _ANY_COLUMNS if name not in columns]
     # With one column or none named, the rest are what the function works on: "correlate the columns with `target`".
     wanted_width = clues.lessons.width or (3 if not set(column_names(clues)) - {"target"} else 0)
