@@ -146,7 +146,7 @@ def test_a_folder_of_tests_can_be_named_from_inside(repository, monkeypatch):
 def test_a_new_operator_is_not_passed_over(repository):
     repository.commit({"tally.py": COUNTER.format("k", "self.n")})
     repository.write({"tally.py": COUNTER.format("k", "self.n") + "    def __bool__(self): return False\n"})
-    assert repository.statuses("--git", "HEAD") == (2, {"Tally": "not_compared"})
+    assert repository.statuses("--git", "HEAD") == (1, {"Tally": "differs"})
 
 
 @pytest.mark.parametrize(

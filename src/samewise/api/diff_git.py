@@ -16,9 +16,16 @@ def diff_git(
     *,
     staged: bool = False,
     folder: str | Path = ".",
+    tests: Sequence[str | Path] = (),
     **options: Unpack[Options],
 ) -> RevisionResult:
     """Compares the files on disk, or those that are staged, with a commit; or the two ends of `A..B` or `A...B`."""
     require(str, "a commit's name, such as 'HEAD'", revision=revision)
-    names = [os.fspath(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
-    return compare_revisions(revision, names, as_settings(options), staged=staged, folder=Path(folder))
+    settings = as_settings(options)
+    return compare_revisions(
+        revision, as_names(paths), settings, staged=staged, folder=Path(folder), tests=as_names(tests)
+    )
+
+
+def as_names(paths: Sequence[str | Path] | Path) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]

@@ -1,8 +1,10 @@
 """`samewise diff`."""
 
 import argparse
+from pathlib import Path
 
 from samewise.cli import options
+from samewise.cli.emitting import check_emit_options
 from samewise.cli.files import read_program
 from samewise.core.errors import InputError
 from samewise.core.problem import Sample
@@ -24,6 +26,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="exit with 0 if some changes could not be compared and the rest are alike",
     )
+    add("--markdown", action="store_true", help="print a comment for a pull request")
+    add("--emit-tests", type=Path, metavar="FILE", help="write a pytest file that passes before and fails after")
+    add("--overwrite", action="store_true", help="let --emit-tests replace a file that exists")
     options.add_problem_options(parser)
     options.add_settings_options(parser, verdict=False)
     options.add_output_options(parser)
@@ -32,8 +37,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.git is not None:
         return _run_git(args)
-    if args.staged or args.partial:
-        raise InputError("--staged and --partial are for --git, which is not given")
+    if args.staged or args.partial or args.markdown or args.emit_tests or args.overwrite:
+        raise InputError("--staged, --partial, --markdown and --emit-tests are for --git, which is not given")
     if len(args.files) != 2:
         raise InputError(f"give two programs, A and B, not {len(args.files)}; or --git REV (see samewise diff --help)")
     settings = options.start_sandbox(args)
@@ -45,16 +50,19 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _run_git(args: argparse.Namespace) -> int:
-    from samewise.cli.revision_view import change_lines, present_revisions
-    from samewise.cli.terminal import show
-    from samewise.repositories import Change, compare_revisions
+    from samewise.cli.difference_tests import emit_differences
+    from samewise.cli.revision_view import present_revisions
+    from samewise.repositories import compare_revisions
 
     if not args.entry and (args.prompt or args.example or args.requires or args.compare):
         raise InputError("--prompt, --example, --requires and --compare speak of one function; name it with --entry")
-
-    def progress(change: Change) -> None:
-        show(() if args.json else change_lines(change, explain=args.explain))
-
+    check_emit_options(args, args.files)
+    tests, args.tests = getattr(args, "tests", []), []  # They are read from each version, and not from the disk.
     problem, settings = options.problem_from(args), options.settings_from(args)
-    result = compare_revisions(args.git, args.files, settings, staged=args.staged, problem=problem, progress=progress)
-    return present_revisions(result, args)
+    result = compare_revisions(args.git, args.files, settings, staged=args.staged, problem=problem, tests=tests)
+    try:
+        return present_revisions(result, args)
+    finally:  # Also when the reader of the output has gone.
+        if args.emit_tests:
+            differences = [each for change in result.changes for each in change.differences]
+            emit_differences(args.emit_tests, differences, result.import_roots)

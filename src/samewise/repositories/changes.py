@@ -32,12 +32,12 @@ class Changes:
         self._modules: dict[tuple[int, str], Module | None] = {}
         self._unreadable: dict[str, str] = {}
         self._edited = sorted(path for path in {*before, *after} if not _is_same(before, after, path))
-        self._stale = self._stale_imports()
+        self.stale = self._stale_imports()
 
     def __iter__(self) -> Iterator[Pair | Change]:
         unclaimed = {(path, name) for name, paths in self._arrivals.items() for path in paths}
-        for path in sorted({*self._edited, *self._stale}):
-            old, new = self._module(0, path), self._module(1, path)
+        for path in sorted({*self._edited, *self.stale}):
+            old, new = self.module(0, path), self.module(1, path)
             if path in self._unreadable:
                 yield Change(path=path, name=WHOLE_FILE, status="not_compared", reason=self._unreadable[path])
                 continue
@@ -60,7 +60,25 @@ class Changes:
             if path not in self._unreadable
         )
 
-    def _module(self, side: int, path: str) -> Module | None:
+    def touched(self) -> list[str]:
+        """The files that import something that has changed or gone, and then those that were edited."""
+        return list(dict.fromkeys([*sorted(self.stale), *self._edited]))
+
+    def moves(self) -> Iterator[tuple[str, Module, Module]]:
+        """Each definition that is no longer in its module but in another, with both."""
+        for path in self._edited:
+            old, new = self.module(0, path), self.module(1, path)
+            for name in old.definitions if old else ():
+                if old and not (new and name in new.names) and (home := self._new_home(old, name)):
+                    yield name, old, home
+
+    def is_unused(self, pair: Pair) -> bool:
+        """Whether it is private, and the project names it only to define it."""
+        word = re.compile(rf"\b{re.escape(pair.name)}\b".encode())
+        count = sum(len(word.findall(data)) for data in self._files[1].values() if pair.name.encode() in data)
+        return count == 1 and _is_reached_by_name_only(pair.before.definitions[pair.name])
+
+    def module(self, side: int, path: str) -> Module | None:
         if (side, path) not in self._modules:
             try:
                 data = self._files[side].get(path)
@@ -71,7 +89,7 @@ class Changes:
         return self._modules[side, path]
 
     def _defined(self, side: int, path: str) -> set[str]:
-        module = self._module(side, path)
+        module = self.module(side, path)
         return set(module.definitions) if module else set()
 
     @cached_property
@@ -87,7 +105,7 @@ class Changes:
         """Where a definition has moved: of the files in which the name is new, the one most like its old file."""
         if name in self._defined(1, old.path):
             return None
-        homes = [home for path in self._arrivals.get(name, ()) if (home := self._module(1, path))]
+        homes = [home for path in self._arrivals.get(name, ()) if (home := self.module(1, path))]
         return max(
             homes, key=lambda home: (len(home.names & old.names), _stem(home.path) == _stem(old.path)), default=None
         )
@@ -95,7 +113,7 @@ class Changes:
     def _successor(self, old: Module) -> Module | None:
         """The file that a removed one was renamed to."""
         added = [path for path in self._edited if path not in self._files[0]]
-        same = (self._module(1, path) for path in added if self._files[1][path] == self._files[0][old.path])
+        same = (self.module(1, path) for path in added if self._files[1][path] == self._files[0][old.path])
         homes = (self._new_home(old, name) for name in old.definitions)
         return next(filter(None, (*same, *homes)), None)
 
@@ -104,7 +122,7 @@ class Changes:
             return True
         # The same relative import means something else in another package.
         is_moved = PurePosixPath(old.path).parent != PurePosixPath(new.path).parent
-        stale = self._stale.get(new.path, ())
+        stale = self.stale.get(new.path, ())
         return any(each in stale or (is_moved and each.text.startswith("from .")) for each in new.basis(name))
 
     def _removed(self, old: Module, name: str) -> Change:
@@ -134,15 +152,15 @@ class Changes:
     def _accounted_for(self) -> set[str]:
         """Names whose change shows elsewhere: definitions that may have moved, and variables that others import."""
         names = {name for path in self._edited for name in self._defined(0, path) - self._defined(1, path)}
-        for path, stale in self._stale.items():
-            module = self._module(1, path)
+        for path, stale in self.stale.items():
+            module = self.module(1, path)
             for basis in map(module.basis, module.definitions) if module else ():
                 if not stale.isdisjoint(basis):
                     names.update(word for each in basis for word in re.findall(r"\w+", each.text))
         return names
 
     def _stale_imports(self) -> dict[str, set[Statement]]:
-        """For each file, its imports of variables that have changed. A changed function is compared in its own file."""
+        """For each file, its imports of variables that have changed and of names that have gone."""
         stale: dict[str, set[Statement]] = {}
         told: dict[str, set[str]] = {}
         waiting = list(self._edited)
@@ -156,10 +174,10 @@ class Changes:
         return stale
 
     def _changed_variables(self, path: str, stale: Set[Statement]) -> set[str]:
-        old, new = self._module(0, path), self._module(1, path)
+        old, new = self.module(0, path), self.module(1, path)
         if not old or not new:
-            return set()
-        return {
+            return old.names if old else set()
+        return (old.names - new.names) | {
             name
             for name in old.names - old.definitions.keys()
             if old.digests(name) != new.digests(name) or not stale.isdisjoint(new.basis(name))
@@ -172,7 +190,7 @@ class Changes:
         for user, data in self._files[1].items() if variables else ():
             if user == path or user not in self._files[0] or not any(word in data for word in (*words, b"import *")):
                 continue
-            if not (stem.encode() in data or b"from ." in data) or not (module := self._module(1, user)):
+            if not (stem.encode() in data or b"from ." in data) or not (module := self.module(1, user)):
                 continue
             is_used = any(re.search(rf"\.{name}\b", module.outline.source) for name in variables)
             for statement in module.statements:

@@ -12,6 +12,12 @@ from samewise.core.limits import MAX_SAMPLE_CHARACTERS
 from samewise.programs.outline import Definition, Outline, Statement, fingerprint, is_bare_constant
 
 _EVERYTHING = "*"
+_TEST_FILE = re.compile(r"(?:^|/)(?:tests?(?:/|$)|tests\.py$|test_[^/]*$|[^/]*_tests?\.py$|conftest\.py$)")
+
+
+def is_test_file(path: str) -> bool:
+    """Whether it is a test, a file that tests use, or a folder of them."""
+    return bool(_TEST_FILE.search(path))
 
 
 class Module:
@@ -46,12 +52,19 @@ class Module:
     def basis(self, name: str) -> list[Statement]:
         """The statements that make the name what it is, in the file's order."""
         places: set[int] = set()
-        seen, waiting = {name, _EVERYTHING}, [name, _EVERYTHING]
+        waiting = [(name, False), (_EVERYTHING, False)]
+        seen = set(waiting)
         while waiting:
-            for place in self._affecting.get(waiting.pop(), ()):
+            used, is_registry = waiting.pop()
+            for place in self._affecting.get(used, ()):
+                statement = self.statements[place]
+                # Definitions that enlist in one registry, as by `@app.route`, do not rest on each other.
+                if is_registry and statement.is_definition and used not in statement.binds:
+                    continue
                 places.add(place)
-                waiting += self.statements[place].uses - seen
-                seen |= self.statements[place].uses
+                onward = {(each, statement.is_definition and each in statement.changes) for each in statement.uses}
+                waiting += onward - seen
+                seen |= onward
         return [self.statements[place] for place in sorted(places)]
 
     @cached_property
@@ -115,13 +128,14 @@ def _split(statement: Statement) -> Iterator[Statement]:
         return
     for node in statement.nodes:
         assert isinstance(node, ast.Import | ast.ImportFrom)
-        for alias in node.names:
-            one = (
-                ast.Import([alias])
-                if isinstance(node, ast.Import)
-                else ast.ImportFrom(node.module, [alias], node.level)
-            )
+        for one in one_alias_each(node):
             yield Statement([one], f"{ast.unparse(one)}\n")
+
+
+def one_alias_each(node: ast.Import | ast.ImportFrom) -> Iterator[ast.stmt]:
+    for alias in node.names:
+        one = ast.Import([alias]) if isinstance(node, ast.Import) else ast.ImportFrom(node.module, [alias], node.level)
+        yield ast.copy_location(one, node)
 
 
 def _definitions(body: Iterable[ast.AST]) -> Iterator[Definition]:

@@ -1,0 +1,90 @@
+"""The scenarios that are worth mutating, weighed by how near they came to a difference."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from samewise.repositories.search.targets import Probe, Targets
+from samewise.repositories.suite.usage import Usage
+from samewise.worker.project.protocol import Run
+
+_MOST_TESTS, _MOST_ENTRIES = 400, 1500
+_SLOW = 0.25
+
+
+@dataclass(slots=True)
+class Entry:
+    usage: Usage
+    anchors: list[int]
+    """The steps that came nearest to the change."""
+    classes: dict[str, list[str]]
+    """For the expressions that gave the project's objects."""
+    changed: set[Probe]
+    closeness: float
+    picks: int = 0
+
+
+class Corpus:
+    def __init__(self, targets: Targets, rng: Random) -> None:
+        self._targets, self._rng = targets, rng
+        self.entries: list[Entry] = []
+        self._features: set[object] = set()
+        self._holders: Counter[Probe] = Counter()
+        self._classes = {each.name.partition(".")[0] for _, edit in targets.numbered() for each in edit.watched}
+        self._classes |= {edit.name for _, edit in targets.numbered()}
+
+    def comes_near(self, runs: Sequence[Run]) -> bool:
+        return any(run.hits or any(self._classes.intersection(each) for each in run.classes.values()) for run in runs)
+
+    def offer(self, usage: Usage, runs: Sequence[Run], *, is_test: bool) -> bool:
+        """Keeps a test that comes near, and a mutant that does something new. Says whether it did."""
+        if not usage.steps or not self.comes_near(runs) or min(run.seconds for run in runs) > _SLOW:
+            return False
+        targets, steps = self._targets, usage.closed()
+        hit, diverged = targets.hit(runs), targets.diverged(runs)
+        features = self._features_of(runs, diverged)
+        is_new = not features <= self._features
+        self._features |= features
+        if len(self.entries) >= (_MOST_ENTRIES if is_new else _MOST_TESTS if is_test else 0):
+            return is_new
+        ranks = {place: self._rank(targets.hit(runs, place)) for run in runs for place in run.hits}
+        ranks = {place: rank for place, rank in ranks.items() if 0 <= place < len(usage.steps)}
+        best = max(ranks.values(), default=0)
+        anchors = [place for place, rank in ranks.items() if rank == best] or [len(usage.steps) - 1]
+        classes = {
+            steps[at]: names for at, names in runs[-1].classes.items() if 0 <= at < len(steps) and "\n" not in steps[at]
+        }
+        changed = hit & targets.changed.keys()
+        self._holders.update(changed)
+        cost = 1 + sum(map(len, usage.steps)) / 1500 + sum(sum(e.values()) for e in runs[-1].hits.values()) / 1000
+        closeness = (0.02, 0.05, 0.3, 1)[self._rank(hit)] * (6 if diverged else 1) * (2 if is_new else 1) / cost
+        self.entries.append(Entry(usage, anchors, classes, changed, closeness * (0.4 if usage.trust == "guess" else 1)))
+        return is_new
+
+    def choose(self, count: int) -> list[Entry]:
+        """Those that ran a changed line which few others did are favoured, and those that were chosen less often."""
+        weights = [
+            each.closeness
+            * (0.1 + max((self._holders[p] ** -0.7 for p in each.changed), default=0.1))
+            / (1 + each.picks / 20)
+            for each in self.entries
+        ]
+        chosen = self._rng.choices(self.entries, weights, k=count) if weights else []
+        for each in chosen:
+            each.picks += 1
+        return chosen
+
+    def _rank(self, hit: set[Probe]) -> int:
+        return 3 if hit & self._targets.changed.keys() else 2 if hit & self._targets.near else 1 if hit else 0
+
+    def _features_of(self, runs: Sequence[Run], diverged: bool) -> set[object]:
+        features: set[object] = set()
+        for version, run in enumerate(runs):
+            features.update((version, ~bit) for bit in range(run.conditions.bit_length()) if run.conditions >> bit & 1)
+            for counts in run.hits.values():
+                near = {number: count for number, count in counts.items() if (version, number) in self._targets.near}
+                features.update((version, number, diverged, min(count, 4)) for number, count in near.items())
+                features.update((version, number) for number in counts)
+                features.add((version, frozenset(near)))
+        return features

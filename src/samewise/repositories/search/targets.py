@@ -1,0 +1,84 @@
+"""The statements that a search steers towards, and which of them have run."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from samewise.repositories.edits import BEFORE, Edit, Line, Watched
+from samewise.repositories.functions import heads
+from samewise.repositories.suite.usage import Usage, facts
+from samewise.worker.project.protocol import Position, Run
+
+Probe = tuple[int, int]
+"""A version, and a statement's number. A statement that two versions share has one number."""
+
+
+class Targets:
+    def __init__(self, edits: Sequence[Sequence[Edit]], callers: Sequence[Sequence[Watched]]) -> None:
+        """Both have an entry for each version. The first version is the base, which has neither."""
+        self.edits = edits
+        self.probes: list[dict[str, dict[Position, int]]] = [{} for _ in edits]
+        self.changed: dict[Probe, tuple[Edit, Line]] = {}
+        self.near: set[Probe] = set()
+        """All the statements of the changed functions."""
+        self.times_run: Counter[Probe] = Counter()
+        self._named: Counter[str] = Counter()
+        self._numbers: dict[tuple[str, str, str, int], int] = {}
+        for version, own in enumerate(edits):
+            for edit in own:
+                self.near.update(probe for each in edit.watched for probe in self._watch(version, each))
+                self.changed |= {self.probe(version, line): (edit, line) for line in (*edit.readers, *edit.required)}
+            for function in callers[version]:
+                self._watch(version, function)
+        self._probed = [{number for file in each.values() for number in file.values()} for each in self.probes]
+
+    def probe(self, version: int, line: Line) -> Probe:
+        key = line.function.home, line.function.name, line.head.text, line.head.repeat
+        return 0 if line.function.side == BEFORE else version, self._numbers.setdefault(key, len(self._numbers))
+
+    def hit(self, runs: Sequence[Run], step: int | None = None) -> set[Probe]:
+        return {
+            (version, number)
+            for version, run in enumerate(runs)
+            for place, counts in run.hits.items()
+            if step in (None, place)
+            for number in counts
+        }
+
+    def diverged(self, runs: Sequence[Run]) -> bool:
+        """Whether versions took different ways through statements that they share, which a difference often follows."""
+        for version in range(1, len(runs)):
+            shared = self._probed[0] & self._probed[version]
+            for step, counts in runs[0].hits.items():
+                theirs = runs[version].hits.get(step, {})
+                if any(counts.get(number) != theirs.get(number) for number in shared & {*counts, *theirs}):
+                    return True
+        return False
+
+    def record(self, usage: Usage, runs: Sequence[Run]) -> None:
+        """Counts a scenario that was compared."""
+        self.times_run.update(self.hit(runs) & self.near)
+        self._named.update(name for step in usage.steps for name in facts(step).mentions)
+        self._named.update(name for run in runs for names in run.classes.values() for name in names)
+
+    def times_compared(self, version: int, edit: Edit) -> int:
+        counts = [self.times_run[self.probe(version, line)] for line in (*edit.required, *edit.readers)]
+        return max(counts, default=0) or (0 if edit.required else self._named[edit.name])
+
+    def unreached(self, version: int, edit: Edit) -> list[str]:
+        """In words. Empty if the edit has been exercised."""
+        lines = [line for line in dict.fromkeys(edit.required) if not self.times_run[self.probe(version, line)]]
+        if lines or self.times_compared(version, edit):
+            return list(map(str, lines))
+        return [str(edit.readers[0]) if edit.readers else f"{edit.path}: {edit.name}"]
+
+    def all_reached(self) -> bool:
+        return not any(self.unreached(version, edit) for version, edit in self.numbered())
+
+    def numbered(self) -> Iterator[tuple[int, Edit]]:
+        return ((version, edit) for version, own in enumerate(self.edits) for edit in own)
+
+    def _watch(self, version: int, function: Watched) -> Iterable[Probe]:
+        probes = {head.node: self.probe(version, Line(function, head)) for head in heads(function.node)}
+        for node, (holder, number) in probes.items():
+            self.probes[holder].setdefault(function.module.path, {})[node.lineno, node.col_offset] = number
+        return probes.values()

@@ -1,0 +1,202 @@
+"""From a scenario that seems to tell versions apart to one that is small, that replays, and that names its cause."""
+
+import ast
+import builtins
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from samewise.core.display import shorten
+from samewise.emitted_tests.differences import subject_of, write_test
+from samewise.repositories.edits import Edit, Line
+from samewise.repositories.functions import plain_name
+from samewise.repositories.modules import is_test_file
+from samewise.repositories.result import RevisionDifference
+from samewise.repositories.search.bench import Bench
+from samewise.repositories.search.shrinking import shrink
+from samewise.repositories.search.splits import Judge, Split, by_key
+from samewise.repositories.search.targets import Targets
+from samewise.repositories.suite.usage import Usage, facts
+from samewise.worker.project.protocol import EFFECT, RAISED, Observation, Run
+
+PATIENT = 3.0
+"""CPU seconds for a test, and for a replay."""
+_SEEDING = ("import random", "random.seed(0)")
+_EFFECT_WORDS = {"out": "prints", "err": "prints to stderr", "logs": "logs", "warnings": "warns"}
+
+
+class Goal(NamedTuple):
+    """To tell one version from each of some others, which are to agree among themselves."""
+
+    one: int
+    others: tuple[int, ...]
+
+    def split(self, judge: Judge, usage: Usage, runs: Sequence[Run]) -> Split | None:
+        first, *rest = self.others
+        split = judge.split(usage, runs[self.one], runs[first])
+        for other in rest if split else ():
+            assert split is not None
+            theirs = judge.split(usage, runs[self.one], runs[other])
+            if not theirs or theirs.key != split.key or not judge.agree(split.second, theirs.second):
+                return None
+        return split
+
+
+@dataclass(frozen=True, slots=True)
+class Witness:
+    goal: Goal
+    usage: Usage
+    """Its last step shows the difference."""
+    split: Split
+    runs: tuple[Run, ...]
+    cause: tuple[Edit, Line] | None
+    test: str
+    """A pytest function that `goal.one` passes and the others fail."""
+
+    @property
+    def code(self) -> str:
+        """The steps, ending with the expression whose value differs."""
+        *steps, last = self.usage.steps
+        _, site, _, view = self.split.key
+        if site >= 0 and not hasattr(facts(last).tree, "body"):
+            last = subject_of(last, site, view)
+        elif site >= 0:
+            last += f"\n# the value of {subject_of(last, site, view)}"
+        elif site == RAISED and view:
+            last += f"\n# the value of {subject_of(last, 0, view, 'error')}"
+        return "\n".join([*steps, last]).replace("\n\n    def ", "\n    def ").replace("\n\n    @", "\n    @")
+
+    def difference(self, versions: Mapping[str, int] = {"0": 0, "1": 1}) -> RevisionDifference:
+        """With the outcome of each of those versions under its key."""
+        return RevisionDifference(
+            input=self.code,
+            outcomes={key: shorten(self.outcome(version)) for key, version in versions.items()},
+            cause=str(self.cause[1]) if self.cause else "",
+            origin=self.usage.origin
+            if is_test_file(self.usage.origin.partition("::")[0]) or "::" in self.usage.origin
+            else "",
+            gravity=self.split.gravity,
+            test=self.test,
+        )
+
+    def outcome(self, version: int) -> str:
+        """What a version gives there, in words."""
+        if failure := self.runs[version].failure:
+            return failure
+        step, site, _, view = self.split.key
+        seen = by_key(self.runs[version])
+        own = seen.get(self.split.key)
+        if site == EFFECT:
+            return f"{_EFFECT_WORDS[view]} {(own.text or 'something') if own else 'nothing'}"
+        is_expression = isinstance(facts(self.usage.steps[-1]).tree, ast.Expr)
+        own = own or seen.get((step, RAISED, 0, "")) or (seen.get((step, 0, 0, "{}")) if is_expression else None)
+        return _in_words(own) if own else "raises nothing"
+
+
+def _in_words(seen: Observation) -> str:
+    if seen.is_exception:
+        return f"raises {seen.name}" + (f": {seen.detail}" if seen.detail else "")
+    return seen.text if seen.kind == "value" or " " in seen.text else f"an instance of {seen.text}"
+
+
+class Witnesses:
+    def __init__(self, bench: Bench, judge: Judge, targets: Targets) -> None:
+        self._bench, self._judge, self._targets = bench, judge, targets
+
+    def make(self, goal: Goal, usage: Usage, split: Split, limit: float, *, as_it_is: bool = False) -> Witness | None:
+        """None if it does not show again in a fresh project, or if the test that is written for it does not."""
+
+        def check(usages: Sequence[Usage], every: int = 0) -> list[Usage | None]:
+            found = []
+            for each, runs in zip(
+                usages, self._bench.run([e.closed() for e in usages], limit, every=every), strict=True
+            ):
+                again = goal.split(self._judge, each, runs)
+                is_sound = again and again.nature == split.nature and _is_sound(again, runs[goal.one])
+                found.append(each.with_steps(each.closed()[: again.step + 1]) if again and is_sound else None)
+            return found
+
+        whole = usage.with_steps(usage.closed()[: split.step + 1])
+        if as_it_is:
+            return self._replayed(goal, whole)
+        # A smaller scenario may show it only thanks to what an earlier one left behind. Starting afresh is slower.
+        for every in (0, 1):
+            small = shrink(whole, lambda usages, every=every: check(usages, every))  # type: ignore[misc]
+            for each in (small, small.with_steps([*_SEEDING, *small.steps])):
+                if witness := self._replayed(goal, each):
+                    return witness
+            if check([small], 1)[0] or small == whole:
+                break
+        return None
+
+    def _replayed(self, goal: Goal, usage: Usage) -> Witness | None:
+        [runs] = self._bench.run([usage.steps], PATIENT, seed=1, every=1)
+        split = goal.split(self._judge, usage, runs)
+        if split is None or split.step != len(usage.steps) - 1 or not _is_sound(split, runs[goal.one]):
+            return None
+        cause = self._cause(goal, usage, runs)
+        try:
+            test = write_test(
+                _name(usage, split, cause), usage.steps, split.key, runs[goal.one].observations(), split.second
+            )
+            witness = Witness(goal, usage, split, runs, cause, test)
+            steps = [*map(ast.unparse, ast.parse(test).body)]
+            facts(witness.code)
+        except (SyntaxError, LookupError, ValueError, TypeError):
+            return None
+        function = facts(steps[-1]).tree
+        assert isinstance(function, ast.FunctionDef)
+        steps.append(f"{function.name}({ast.unparse(function.args)})")
+        if "pytest" in test:
+            steps.insert(0, "import pytest")
+        results = list(self._bench.run([tuple(steps)], PATIENT, seed=2, every=1)[0])
+        results[goal.one] = self._bench.run_twin(goal.one, tuple(steps), PATIENT, seed=2)
+        failed = [{each.step for each in run.observations() if each.site == RAISED} for run in results]
+        if steps[0] == "import pytest" and 0 in failed[goal.one]:  # There is none to run it with.
+            again = list(runs)
+            again[goal.one] = self._bench.run_twin(goal.one, usage.steps, PATIENT, seed=2)
+            return witness if goal.split(self._judge, usage, again) == split else None
+        passes = not failed[goal.one] and not results[goal.one].failure
+        return witness if passes and all(failed[each] for each in goal.others) else None
+
+    def _cause(self, goal: Goal, usage: Usage, runs: Sequence[Run]) -> tuple[Edit, Line] | None:
+        """Of the changed lines that ran last, the one that the fewest alike scenarios ran."""
+        targets, versions = self._targets, (goal.one, *goal.others)
+        for step in reversed(range(len(usage.steps))):
+            if hit := [each for each in targets.hit(runs, step) & targets.changed.keys() if each[0] in versions]:
+                return targets.changed[min(hit, key=lambda each: (targets.times_run[each], not each[0], each))]
+        return None
+
+
+def _is_sound(split: Split, run: Run) -> bool:
+    """Whether no earlier step crashed, and the last is not just a failed assertion."""
+    errors = [each for each in run.observations() if each.site == RAISED and each.kind == "crash"]
+    return not any(
+        each.step < split.step or each.name in ("Failed", "NameError") for each in errors if each.step <= split.step
+    )
+
+
+def _name(usage: Usage, split: Split, cause: tuple[Edit, Line] | None) -> str:
+    """Tells what is called and what it is expected to do."""
+    last = facts(usage.steps[-1]).tree
+    if isinstance(last, ast.Import | ast.ImportFrom):
+        return f"test_{_snake(last.names[0].name)}_imports"
+    called = [node.func for node in ast.walk(last) if isinstance(node, ast.Call)]
+    names = [name for each in called if (name := getattr(each, "attr", getattr(each, "id", ""))) not in vars(builtins)]
+    subject = plain_name(cause[1].function.name) if cause else ""
+    if not subject or subject.startswith("_"):
+        subject = names[0] if names else cause[0].name if cause else "scenario"
+    own = split.first
+    if split.key[1] == EFFECT:
+        behaviour = _EFFECT_WORDS[split.key[3]] + ("" if own else " nothing")
+    elif own is None:
+        behaviour = "does not raise"
+    else:
+        behaviour = f"raises {own.name}" if own.is_exception else f"gives {own.text[:24]}"
+    return f"test_{_snake(f'{subject} {behaviour}')}"
+
+
+def _snake(text: str) -> str:
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*|\d+", re.sub(r"-(?=\d)", " minus ", text), re.ASCII)
+    return "_".join(words).lower().removesuffix("_gives") or "scenario"
