@@ -1,5 +1,6 @@
 """What a file from `--emit-tests` imports, where Python's own `==` cannot say whether an answer is the same."""
 
+import importlib
 import types
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,9 @@ from samewise.core.display import show_value
 from samewise.core.encoding import decode
 from samewise.core.nodes import ListNode, TreeNode
 from samewise.core.world import REFUSED, TIMED_OUT, Reply
+from samewise.worker.adapters import Task
 from samewise.worker.building import find_class
-from samewise.worker.flattening import Flattener, encode
+from samewise.worker.flattening import Flattener
 from samewise.worker.loading import awaited
 from samewise.worker.world.borrowing import stand_ins
 from samewise.worker.world.reading import read_by_format
@@ -25,18 +27,28 @@ __all__ = [
     "contents",
     "described",
     "exact_types",
+    "open_figures",
     "stand_ins",
 ]
 
 
-def described(value: Any) -> str:
-    """The value as samewise shows it: an object by its fields, and an iterator by what it gives."""
-    return show_value(decode(encode(awaited(value))))
+def described(value: Any, task: str = "") -> str:
+    """The value as samewise shows it: an object by its fields, and an iterator by what it gives.
+
+    With the task's statement, a chart or a model is shown without what that leaves to the programmer.
+    """
+    return show_value(decode(Flattener(Task(task), takes_parts=True).encode(awaited(value))))
+
+
+def open_figures() -> list[Any]:
+    """The charts that have been drawn with pyplot, and not closed."""
+    pyplot = importlib.import_module("matplotlib.pyplot")
+    return [figure for figure in map(pyplot.figure, pyplot.get_fignums()) if figure.axes]
 
 
 def exact_types(value: Any) -> list[str]:
     """The types in the value that `==` overlooks, such as a `defaultdict` or an array's dtype."""
-    flattener = Flattener()
+    flattener = Flattener(takes_parts=True)
     flattener.flatten(value)
     return sorted(flattener.types)
 

@@ -21,6 +21,7 @@ from samewise.engine.checking import study
 from samewise.testing import Reply, stand_ins
 
 HOSTILE = "'''\"\"\"\\\r\nraise SystemExit\n\x00\u2028\ud800"
+PYPLOT = "import matplotlib.pyplot as plt\n"
 POINT = "from dataclasses import dataclass\n@dataclass\nclass P:\n    x: int\n"
 STACK = """class Stack:
     def __init__(self): self.items = []
@@ -100,6 +101,12 @@ SCENARIOS = {
         "return x / 3",
         above="import numpy as np\n",
     ),
+    "chart": functions(
+        "x: int",
+        *(f"plt.title('Mine'); plt.plot([0, {each}]); return plt.gca()" for each in ("x", "x + 1")),
+        above=PYPLOT,
+    ),
+    "drawn": functions("x: int", "plt.bar(['a'], [x])", "plt.bar(['a'], [x + 1])", above=PYPLOT),
     "state": [f"N = 0\ndef f():\n    global N\n    N += 1\n    return {each}\n" for each in ("N", "1")],
     "later call": [
         f"def f(x: int, seen={each}):\n    seen = [] if seen is None else seen\n"
@@ -161,6 +168,7 @@ PROMPTS = {
     "state": "Each call returns the next id.",
     "kept argument": "Sort it. Do not modify the input.",
     "order": "Return a dictionary, with its keys in this key order.",
+    "chart": "Plot a line from 0 to x.",
     "types": "Return a plain dict.",
     "sharing": "The rows must be independent.",
     "clock": "That many days from today.",

@@ -21,6 +21,4 @@ def emit_differences(target: Path, differences: Sequence[RevisionDifference], ro
     write_whole(
         target, write_file(tests, {name: each for name, each in roots.items() if root / each != folder}).encode()
     )
-    tell(
-        f"wrote {target}, with tests for {len(tests)} of {len(differences)} differences"
-    )
+    tell(f"wrote {target}, with tests for {len(tests)} of {len(differences)} differences")

@@ -62,6 +62,7 @@ class Aspects:
             "files": lambda own, theirs: file_asserts(self.writer, self.pin, own, theirs),
             "requests": lambda own, theirs: self.writer.asserts("world.requests", own or [], theirs),
             "commands": lambda own, theirs: self.writer.asserts("world.commands", own or [], theirs),
+            "figures": self._figures,
             "waits": lambda own, _: self.writer.asserts("world.waited", own or 0, []),
         }
         for name in self.wanted():
@@ -129,6 +130,10 @@ class Aspects:
             yield f"assert capsys.readouterr().out == {printed!r}"
         else:
             yield f"assert tuple(capsys.readouterr()) == {show_value((printed, errors))}"
+
+    def _figures(self, own: Any, _: Sequence[Any]) -> Iterator[str]:
+        drawn = self.writer.described(f"{self.writer.names.helper('open_figures')}()")
+        yield f"assert {drawn} == {show_value(own or [])!r}"
 
     def _logs(self, own: Any, _: Sequence[Any]) -> Iterator[str]:
         yield f"assert [f'{{each.levelname}}: {{each.getMessage()}}' for each in caplog.records] == {_texts(own)!r}"

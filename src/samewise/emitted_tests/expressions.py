@@ -14,6 +14,8 @@ from samewise.core.values import Drained, Record
 from samewise.emitted_tests.libraries import is_a_librarys, library_asserts
 from samewise.emitted_tests.names import Names
 
+TASK = "TASK"
+"""The file's constant for the statement."""
 _CONTAINERS = "list | tuple | set | frozenset | dict | str | bytes"
 _SIMPLE = (int, float, str, bytes, type(None), Decimal, Fraction, list, tuple, dict, frozenset)
 _BUILT_FROM_FIELDS = {
@@ -26,15 +28,17 @@ _BUILT_FROM_FIELDS = {
 
 
 class Writer:
-    def __init__(self, rules: Rules, names: Names) -> None:
-        self.rules, self.names = rules, names
-        self.uses_approx = False
+    def __init__(self, rules: Rules, names: Names, task: str = "") -> None:
+        """`task` is the statement by which the sandbox described the values of libraries, if it had one."""
+        self.rules, self.names, self.task = rules, names, task
+        self.uses_approx = self.uses_task = False
 
     def argument(self, value: Any) -> str:
         return self.names.expression(show_value(value))
 
     def described(self, actual: str) -> str:
-        return f"{self.names.helper('described')}({actual})"
+        self.uses_task = bool(self.task)
+        return f"{self.names.helper('described')}({actual}{f', {TASK}' if self.task else ''})"
 
     def asserts(self, actual: str, value: Any, rivals: Sequence[Any], *, any_order: bool = False) -> Iterator[str]:
         """A plain `==` wherever that tells the value from its rivals as samewise's own comparison does."""

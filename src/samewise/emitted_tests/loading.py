@@ -71,8 +71,12 @@ def constants(setup: Setup, names: Names) -> Iterator[str]:
     if setup.project:
         yield f"FOLDERS = [{', '.join(f'str({_from_here(each)})' for each in _project_folders(setup))}]"
     if setup.preamble:
-        wrapper = textwrap.TextWrapper(100, expand_tabs=False, replace_whitespace=False, drop_whitespace=False)
-        yield from ("PREAMBLE = (", *(f"    {part!r}" for part in wrapper.wrap(setup.preamble)), ")")
+        yield from long_text("PREAMBLE", setup.preamble)
+
+
+def long_text(name: str, text: str) -> list[str]:
+    wrapper = textwrap.TextWrapper(100, expand_tabs=False, replace_whitespace=False, drop_whitespace=False)
+    return [f"{name} = (", *(f"    {part!r}" for part in wrapper.wrap(text)), ")"]
 
 
 def fixture(setup: Setup, names: Names) -> Iterator[str]:

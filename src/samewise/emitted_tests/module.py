@@ -10,7 +10,7 @@ from samewise.core.display import show_traces
 from samewise.emitted_tests import loading
 from samewise.emitted_tests.bodies import FIXTURES, Bodies
 from samewise.emitted_tests.choosing import Pin
-from samewise.emitted_tests.expressions import Writer
+from samewise.emitted_tests.expressions import TASK, Writer
 from samewise.emitted_tests.libraries import BY_VALUE, by_value
 from samewise.emitted_tests.loading import Setup
 from samewise.emitted_tests.names import Names
@@ -25,6 +25,11 @@ _EMPTY_FOLDER = """@pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv('HOME', str(tmp_path))"""
+_NO_FIGURES = """@pytest.fixture(autouse=True)
+def no_figures():
+    plt.switch_backend('agg')
+    plt.close('all')"""
+_ADAPTED = frozenset(["matplotlib", "seaborn", "pandas", "sklearn", "scipy"])
 _TIME_LIMIT = """@pytest.fixture(autouse=True)
 def time_limit():
     signal.signal(signal.SIGPROF, lambda *_: pytest.fail('the program does not finish'))
@@ -46,13 +51,16 @@ def _module(setup: Setup, pins: Sequence[Pin], *, is_imported: bool) -> str:
     spec = setup.investigation.spec
     entry = "Solution" if spec.interface.kind == "method" else spec.interface.name
     names = Names(setup.chosen.program.source, [entry], is_imported=is_imported)
-    writer = Writer(spec.rules, names)
+    is_adapted = not _ADAPTED.isdisjoint(name.partition(".")[0] for name in setup.chosen.facts.imports)
+    writer = Writer(spec.rules, names, setup.chosen.subject.statement if is_adapted else "")
     tests = list(_tests(setup, Bodies(writer, spec.interface, setup.chosen), pins))
     if is_imported and (names.needs_module or names.used & {*FIXTURES, "run", "other", "path", "Path", "approx"}):
         return ""
     top = list(loading.imported(setup, names) if is_imported else loading.constants(setup, names))
     if any(BY_VALUE in test for test in tests):
         top += ["", *by_value(spec.rules)]
+    if writer.uses_task:
+        top += ["", *loading.long_text(TASK, writer.task)]
     blocks = [*_helpers(setup, writer, pins), *tests]
     if "pytest." in "".join(blocks):
         names.module("pytest")
@@ -72,6 +80,10 @@ def _helpers(setup: Setup, writer: Writer, pins: Sequence[Pin]) -> Iterator[str]
     if setup.investigation.spec.interface.kind == "script":
         yield "\n".join(loading.runner(setup, names, seconds))
         return
+    draws = not {"matplotlib", "seaborn"}.isdisjoint(setup.chosen.facts.names)
+    if draws or any(pin.trace.aspect("figures") for pin in pins):
+        names.module("matplotlib.pyplot", "plt")
+        yield _NO_FIGURES
     if not names.is_imported:
         yield "\n".join(loading.fixture(setup, names))
     if any(each.hangs for each in candidates):

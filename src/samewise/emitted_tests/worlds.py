@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from samewise.core.display import show_value
+from samewise.core.values import Record
 from samewise.core.world import REFUSED, TIMED_OUT, USUAL_TIME, Reply, World, as_bytes
 from samewise.core.world_code import set_up_code
 from samewise.emitted_tests.choosing import Pin
@@ -64,6 +65,8 @@ def file_asserts(writer: Writer, pin: Pin, own: Any, theirs: Sequence[Any]) -> I
             continue
         elif content is None:
             yield f"assert not {path}.exists()"
+        elif isinstance(content, Record) and content.name == "Figure":
+            yield f"assert {path}.stat().st_size > 0"  # What it showed is known only while it is saved.
         elif name.endswith("/"):
             yield f"assert {path}.is_dir()"
         elif isinstance(content, str) and " bytes, with the checksum " not in content and "/home" not in content:

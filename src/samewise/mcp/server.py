@@ -59,6 +59,9 @@ Tests = Annotated[
 TestFiles = Annotated[
     Sequence[str], Field(description="The same as files or folders, by their paths from the project's root.")
 ]
+SuiteFiles = Annotated[
+    Sequence[str], Field(description="Only these of the project's tests, which are found by default.")
+]
 HowHard = Annotated[Effort | None, Field(description="How hard to search.")]
 
 _INSTRUCTIONS = (
@@ -142,6 +145,7 @@ class Tools:
         self,
         revision: Annotated[str, Field(description="A commit, to compare with the files now; or A..B.")] = "HEAD",
         paths: Annotated[Sequence[str], Field(description="Only these files or folders.")] = (),
+        test_files: SuiteFiles = (),
         effort: HowHard = None,
     ) -> Revisions:
         """After a refactoring: compares each changed function and class of the project with its earlier self in git.
@@ -151,7 +155,8 @@ class Tools:
 
         def work(settings: Settings) -> Answer:
             inside = [str(self._project.path(path)) for path in paths or ["."]]
-            result = compare_revisions(revision, inside, settings, folder=self._project.root)
+            tests = [str(self._project.path(path)) for path in test_files]
+            result = compare_revisions(revision, inside, settings, folder=self._project.root, tests=tests)
             return _answer(result, after_diff(result))
 
         return self._run(work, effort)
