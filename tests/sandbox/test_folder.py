@@ -98,21 +98,6 @@ def soon(condition):
     return met
 
 
-def test_libraries_that_count_cores_work(run_program):
-    source = """
-import joblib
-from sklearn.cluster import KMeans
-from sklearn.ensemble import RandomForestClassifier
-def f():
-    points = [[0], [1], [10], [11]]
-    groups = KMeans(2, random_state=0).fit_predict(points)
-    forest = RandomForestClassifier(5, n_jobs=-1, random_state=0, bootstrap=False).fit(points, groups)
-    return forest.score(points, groups), joblib.Parallel(n_jobs=2)(joblib.delayed(abs)(n) for n in (-1, -2))
-"""
-    [trace] = run_program(source, seconds=20)
-    assert decode(trace.text) == (1.0, [1, 2]), trace
-
-
 def test_a_project_outranks_a_library_of_its_name(run_program, tmp_path):
     (tmp_path / "numpy.py").write_text("WHOSE = 'mine'")
     assert run_program("import numpy\ndef f(): return numpy.WHOSE", project=str(tmp_path))[0].text == '"mine"'

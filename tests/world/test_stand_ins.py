@@ -65,6 +65,12 @@ MEETINGS = {
         "return requests.get('http://a.test').status_code, requests.get('http://a.test').json()",
         (503, {"a": 1}),
     ),
+    "httpx": (
+        NETWORK,
+        "asyncio, httpx",
+        "return httpx.get('https://a.test').status_code, asyncio.run(httpx.AsyncClient().get('https://a.test')).json()",
+        (503, {"a": 1}),
+    ),
     "timeout": (
         World(replies=(Reply(TIMED_OUT),)),
         "requests",
