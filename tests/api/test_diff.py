@@ -105,7 +105,7 @@ def test_programs_own_equality_is_not_believed():
         ("def f(x): return (", "def f(x): return x", {}, "first program cannot be run"),
         ("def f(x): return x / 0", "def f(x): return x // 0", {}, "no input was found that both"),
         ("def f(x): return x", "def f(x): return +x", {"requires": "False"}, "no input was found that is allowed"),
-        ("import random\ndef f(): return random.random()", "def f(): return 0.5", {}, "different answers"),
+        ("import time\ndef f(): return time.process_time_ns()", "def f(): return 0", {}, "different answers"),
     ],
 )
 def test_what_cannot_be_compared_is_an_error_not_a_match(a, b, arguments, message):

@@ -152,3 +152,19 @@ def test_a_caller_notices_a_shorter_wait():
 def test_another_world_is_not_taken_for_a_spoilt_answer():
     program = "import os\nRATES = [1]\ndef f(n: int): return n * float(os.environ.get('FEE', 0))"
     assert not samewise.check([program], prompt="Multiply n by FEE.").findings
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "result"),
+    [
+        ("random.choice(xs)", "random.choices(xs)[0]", "no_difference_found"),
+        ("random.choice(xs)", "xs[0]", "differs"),
+        ("sorted(os.listdir('logs'))", "os.listdir('logs')", "differs"),
+        ("len(open('a.txt').readlines())", "open('a.txt').read().count('\\n')", "differs"),
+        ("[*map(os.system, 'ba')]", "[*pools.ThreadPoolExecutor(2).map(os.system, 'ba')]", "no_difference_found"),
+        ("[*map(os.system, 'ba')]", "[*map(os.system, 'ab')]", "differs"),
+    ],
+)
+def test_what_a_caller_would_notice(old, new, result):
+    program = "import concurrent.futures as pools, os, random\ndef f(xs: list[int]): return "
+    assert samewise.diff(program + old, program + new, effort="quick").result == result

@@ -16,3 +16,19 @@ def f():
 """
     [trace] = run_program(source, seconds=20)
     assert decode(trace.text) == (1.0, [1, 2]), trace
+
+
+def test_charts_count_when_saved_or_left_open_and_do_not_carry_over(run_program):
+    source = """
+import matplotlib.pyplot as plt
+def f(y):
+    assert plt.rcParams['lines.linewidth'] == 1.5
+    plt.rcParams['lines.linewidth'] = 9
+    plt.plot([y])
+    plt.tight_layout()
+    plt.savefig('chart.png')
+"""
+    one, other, again = run_program(source, (1,), (2,), (1,), seconds=20)
+    assert one.behaviour == again.behaviour
+    assert decode(one.aspect("files"))["chart.png"] == decode(one.aspect("figures"))[0]
+    assert one.aspect("figures") != other.aspect("figures")

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from samewise.cli.terminal import Line, show
 from samewise.core.advice import next_step, quoted
-from samewise.core.display import show_probability
+from samewise.core.display import folded, show_probability
 from samewise.core.result import Difference, DiffResult, Result
 
 MOST_CLUSTERS = 12
@@ -178,7 +178,7 @@ def _heading(text: str) -> Iterator[Line]:
 
 
 def _few_lines(text: str) -> list[str]:
-    lines = text.removesuffix("\n").split("\n")
+    lines = folded(text).removesuffix("\n").split("\n")
     if len(lines) > MOST_LINES + 1:
         return [*lines[:MOST_LINES], f"... and {len(lines) - MOST_LINES:,} more lines; --json has them all"]
     return lines if text else ["(empty)"]

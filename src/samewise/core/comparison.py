@@ -86,9 +86,16 @@ def differing_aspects(first: Trace, second: Trace, rules: Rules) -> list[str]:
     ours, theirs = counted_aspects(first, rules), counted_aspects(second, rules)
 
     def is_same(one: str | None, other: str | None) -> bool:
-        return one == other or bool(one and other and _same_exactly(decode(one), decode(other), rules))
+        return one == other or bool(one and other and _same_aspect(decode(one), decode(other), rules))
 
     return [name for name in ours | theirs if not is_same(ours.get(name), theirs.get(name))]
+
+
+def _same_aspect(first: Any, second: Any, rules: Rules) -> bool:
+    """Effects that threads had come as a tuple, in no order."""
+    if isinstance(first, list | tuple) and isinstance(second, list | tuple) and tuple in (type(first), type(second)):
+        return _Comparison(rules).pair_off(first, second)
+    return _same_exactly(first, second, rules)
 
 
 def scale_of(encodings: Iterable[str]) -> float:

@@ -14,6 +14,7 @@ from samewise.core.program import Args, Interface
 from samewise.core.scenario import Scenario
 from samewise.core.trace import DRAWS, WANTS, Trace
 from samewise.core.values import Drained, Record
+from samewise.core.world import END_OF_STAND_INS, STAND_INS
 
 MAX_SHOWN = 400
 _LONGEST_ANSWER = 2000
@@ -57,6 +58,14 @@ def show_scenario(interface: Interface, scenario: Scenario) -> str:
     if set_up and interface.kind == "script":
         shown = f"import io, sys; sys.stdin = io.TextIOWrapper(io.BytesIO({shown.encode(errors='replace')!r}))"
     return "\n".join([*set_up, shown])
+
+
+def folded(shown: str) -> str:
+    """A scenario without the code of its world's stand-ins, which is long and always the same."""
+    before, start, rest = shown.partition(f"\n{STAND_INS}\n")
+    return (
+        f"{before}\n# (the code of the stand-ins is in --json){rest.partition(END_OF_STAND_INS)[2]}" if start else shown
+    )
 
 
 def show_input(interface: Interface, args: Args) -> str:
@@ -119,7 +128,7 @@ def show_traces(interface: Interface, traces: Sequence[Trace], rules: Rules) -> 
 
 
 def _show_aspect(name: str, seen: Any) -> str:
-    items = seen if isinstance(seen, list) else [seen]
+    items = seen if isinstance(seen, list | tuple) else [seen]
     show = _printed if name in ("types", "sharing") else show_value
     return _WORDING.get(name, f", with the {name} {{}}").format(shorten(", ".join(map(show, items))))
 

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 USUAL_TIME = 1710498600.0
 """Friday 15 March 2024, 10:30 UTC."""
+STAND_INS, END_OF_STAND_INS = "# Stand-ins", "# End of the stand-ins"
+"""Around that part of a world's set-up code."""
 
 
 class Archive(NamedTuple):
@@ -40,6 +42,8 @@ class World(NamedTuple):
     """How many seconds ago some of the files were last changed."""
     places: tuple[str, ...] = ()
     """Absolute paths that stand for parts of the program's own folder."""
+    lists_backwards: bool = False
+    """A disk lists a folder in any order. Here that is by name, or the reverse."""
     now: float | None = None
     """None, here and for `seed`, is the usual one, where it plays no part."""
     seed: int | None = None

@@ -1,22 +1,35 @@
 """A world as code that sets it up in plain Python. It is meant for an empty folder, and comes before the program."""
 
 import posixpath
+import time
 
-from samewise.core.world import REFUSED, TIMED_OUT, USUAL_TIME, Archive, Content, Database, Reply, World, as_bytes
+from samewise.core.world import (
+    END_OF_STAND_INS,
+    REFUSED,
+    STAND_INS,
+    TIMED_OUT,
+    USUAL_TIME,
+    Archive,
+    Content,
+    Database,
+    Reply,
+    World,
+    as_bytes,
+)
 
 _CLOCK = """\
-import datetime as dt, time
-clock = [{now!r}]  # {shown} UTC
+import time
 time.time = time.monotonic = time.perf_counter = lambda: clock[-1]
 time.sleep = lambda seconds: clock.append(clock[-1] + seconds)"""
 _DATETIME = """\
+import datetime as dt
 dt.datetime = type('datetime', (dt.datetime,), dict(
     now=classmethod(lambda kind, tz=None: kind.fromtimestamp(time.time(), tz)),
     utcnow=classmethod(lambda kind: kind.utcfromtimestamp(time.time()))))"""
 _ENTROPY = "import os; os.urandom = random._urandom = random.Random({seed}).randbytes"
 # The nth request for an address gets the nth reply, or else the last.
 _NEXT = """\
-{name}, {sent} = {replies!r}, []
+{sent} = []
 def {function}(address):
     {sent}.append(address)
     return {name}[min({sent}.count(address), len({name})) - 1]"""
@@ -65,13 +78,20 @@ _FAILURES = {REFUSED: "ConnectionRefusedError", TIMED_OUT: "TimeoutError"}
 
 
 def set_up_code(world: World) -> list[str]:
-    """Statements, of which each part is there only if the world has it."""
-    lines = [*_files(world), *_clock(world), *_chance(world), *_services(world)]
+    """Statements: first what is particular to this world, then the stand-ins that it needs."""
+    lines = [*_files(world), *_chance(world)]
     if world.environment:
         lines.append(f"import os; os.environ.update({dict(world.environment)!r})")
     if world.argv:
         lines.append(f"import sys; sys.argv[1:] = {list(world.argv)!r}")
-    return lines
+    if world.now is not None:
+        lines.append(f"clock = [{world.now!r}]  # {time.strftime('%Y-%m-%d %H:%M:%S', time.gmtime(world.now))} UTC")
+    if world.replies:
+        lines.append(f"replies = {list(map(_reply, world.replies))!r}  # for each address; the last repeats")
+    if world.outcomes:
+        lines.append(f"outcomes = {[each[:2] for each in world.outcomes]!r}  # of each command; the last repeats")
+    stand_ins = _stand_ins(world)
+    return [*lines, STAND_INS, *stand_ins, END_OF_STAND_INS] if stand_ins else lines
 
 
 def _files(world: World) -> list[str]:
@@ -83,6 +103,8 @@ def _files(world: World) -> list[str]:
     now = USUAL_TIME if world.now is None else world.now
     ages = [(path, now - age) for path, age in world.ages if path in dict(world.files)]
     lines += [f"import os; os.utime({path!r}, ({changed!r}, {changed!r}))" for path, changed in ages]
+    if world.lists_backwards:
+        lines.append("import os; os.listdir = lambda at='.', real=os.listdir: sorted(real(at))[::-1]  # as a disk may")
     return ["from pathlib import Path", *lines] if any(line.startswith("Path") for line in lines) else lines
 
 
@@ -100,15 +122,6 @@ def _file(path: str, content: Content) -> str:
     return f"Path({path!r}).write_bytes({as_bytes(content or b'')!r})"
 
 
-def _clock(world: World) -> list[str]:
-    if world.now is None:
-        return []
-    from datetime import UTC, datetime
-
-    clock = _CLOCK.format(now=world.now, shown=f"{datetime.fromtimestamp(world.now, UTC):%Y-%m-%d %H:%M:%S}")
-    return [clock, _DATETIME] if "datetime" in world.libraries else [clock.replace("datetime as dt, ", "")]
-
-
 def _chance(world: World) -> list[str]:
     if world.seed is None:
         return []
@@ -120,11 +133,12 @@ def _chance(world: World) -> list[str]:
     return lines
 
 
-def _services(world: World) -> list[str]:
+def _stand_ins(world: World) -> list[str]:
     lines = []
+    if world.now is not None:
+        lines += [_CLOCK, _DATETIME] if "datetime" in world.libraries else [_CLOCK]
     if world.replies:
-        replies = list(map(_reply, world.replies))
-        lines.append(_NEXT.format(name="replies", sent="sent", function="next_reply", replies=replies))
+        lines.append(_NEXT.format(name="replies", sent="sent", function="next_reply"))
         libraries = set(world.libraries)
         if "socket" in libraries:
             lines.append(_SOCKET)
@@ -135,8 +149,7 @@ def _services(world: World) -> list[str]:
         if "httpx" in libraries:
             lines.append(_HTTPX)
     if world.outcomes:
-        outcomes = [(each.status, each.body) for each in world.outcomes]
-        lines += [_NEXT.format(name="outcomes", sent="commands", function="next_outcome", replies=outcomes), _COMMANDS]
+        lines += [_NEXT.format(name="outcomes", sent="commands", function="next_outcome"), _COMMANDS]
     return lines
 
 

@@ -86,7 +86,7 @@ def _is_steady(table: Table, each: Candidate, case: Case, trace: Trace) -> bool:
     if trace.seconds > table.budget.call / 3:
         return False
     world = case.scenario.world or World()
-    others = [case.in_world(world._replace(seed=2 * seed)) for seed in range(1, _SEEDS)]
+    others = [case.in_world(world._replace(seed=seed)) for seed in range(1, _SEEDS)]
     return all(again.text == trace.text for again in _run(table, {each: others})[each])
 
 

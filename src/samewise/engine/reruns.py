@@ -80,7 +80,7 @@ def _elsewhere(table: Table, each: Candidate, places: Sequence[int], excused: Co
         case, used = table.cases[place], {want[0] for want in wants_in(each.traces[place])}.difference(excused)
         world = case.scenario.world or World()
         if "chance" in used:
-            world = world._replace(seed=(world.seed or 0) + 2 * number)  # Odd seeds list folders backwards.
+            world = world._replace(seed=(world.seed or 0) + number)
         if "clock" in used:
             world = world._replace(now=(world.now or USUAL_TIME) + number * _A_WHILE)
         yield case.in_world(world).packed if used & {"chance", "clock"} else case.packed

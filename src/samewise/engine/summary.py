@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from samewise.core.comparison import Rules, counted_aspects
-from samewise.core.display import shorten, show_scenario, show_trace, show_value
+from samewise.core.display import folded, shorten, show_scenario, show_trace, show_value
 from samewise.core.encoding import decode
 from samewise.core.observation import FAILED, UNKNOWN, Summary
 from samewise.core.program import Example
@@ -121,7 +121,7 @@ def _mass(table: Table, places: list[int]) -> float:
 
 
 def _call(spec: Specification, table: Table, place: int) -> str:
-    shown = show_scenario(spec.interface, table.cases[place].scenario)
+    shown = folded(show_scenario(spec.interface, table.cases[place].scenario))
     return shorten(f"the input {shown!r}" if spec.interface.kind == "script" else shown)
 
 

@@ -99,13 +99,15 @@ class Worlds:
     def _is_nonsense(self, case: Case, traces: Sequence[Trace]) -> bool:
         """Whether we gave the programs a path that leads out of their folder, or one that no caller would give."""
         is_blocked = any(trace.kind == "blocked" and trace.detail.startswith(_AT_A_PATH) for trace in traces)
+        if case.scenario.origin == "made" and any(trace.detail == "File name too long" for trace in traces):
+            return True
         if case.scenario.origin == "user" or not (is_blocked or case.wants):
             return False
         from samewise.inputs.worlds.odd_paths import are_odd, lead_outside
 
         if is_blocked:
             return lead_outside(case.scenario, case.wants, self._spec.prompt)
-        return not self._exact and case.scenario.origin == "made" and are_odd(case.args, case.wants or Wants())
+        return case.scenario.origin == "made" and are_odd(case.args, case.wants or Wants(), exact=self._exact)
 
     def _improve(self, case: Case, traces: Sequence[Trace], styles: list[int]) -> bool:
         """Supplies what was missed or else, if no program could use what it found, tries the next style."""
@@ -157,6 +159,8 @@ class Worlds:
         return [n for n in drew if drew[n] and not traces[n].aspect(DRAWS) and candidates[n] not in self.steady]
 
     def _is_the_task(self, kind: str, uses: Sequence[bool]) -> bool:
+        if self._exact:
+            return any(uses)
         return (2 * sum(uses) > len(uses) > 1) or kind in self._stated
 
     @cached_property

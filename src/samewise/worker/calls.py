@@ -55,7 +55,7 @@ class Session:
         self.calls = 0
         self.names: dict[str, Any] = {}
         os._exit = self._exit_now
-        self.stage = _set_stage()
+        self.stage = _set_stage(subject)
         self.loader.import_ahead()
         if not self.script:
             self.observer = Observer(self.loader, self.streams)
@@ -180,14 +180,14 @@ class Session:
         _exit(0)
 
 
-def _set_stage() -> "Stage | None":
+def _set_stage(subject: Subject) -> "Stage | None":
     """A program that can reach no world has no folder, and pays for none. Even so, nothing waits for a sleep."""
     if not child.folder:
         vars(time)["sleep"] = lambda _: None
         return None
     from samewise.worker.world.stage import Stage
 
-    return Stage()
+    return Stage(subject.statement)
 
 
 _session: Session | None = None

@@ -62,6 +62,8 @@ def load(name: str) -> None:
             _rehearsed.add(module)
             with contextlib.suppress(Exception):
                 rehearse(sys.modules[module])
+    with contextlib.suppress(Exception):  # Not every library has an adapter.
+        importlib.import_module(f"samewise.worker.adapters.{name.partition('.')[0]}")
 
 
 def _use_numpy(numpy: Any) -> None:

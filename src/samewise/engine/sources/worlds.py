@@ -39,7 +39,10 @@ def _variants(
     used = excused & {want[0] for each in table.candidates for want in wants_in(each.traces[place])}
     if case.wants is not None:
         furnisher = worlds.furnisher
-        yield [case.in_world(each, _MISHAP) for each in mishaps(world, furnisher.expected, exact=investigation.exact)]
+        yield [
+            case.in_world(each, 1 if investigation.exact else _MISHAP)
+            for each in mishaps(world, furnisher.expected, exact=investigation.exact)
+        ]
         fresh = [
             furnisher.furnish(case.scenario, case.wants, worlds.style, seed + number, is_used=number % 3 < 2)
             for number in range(_FRESH_WORLDS // bases)
@@ -49,11 +52,11 @@ def _variants(
             texts = [(reworded(case.args[0], Random(seed + number)),) for number in range(len(fresh))]
             yield [other.in_world(each) for other, each in zip(table.cases_of(texts), fresh, strict=False) if each.argv]
     if investigation.exact and len(world.files) > 1:
-        yield [case.in_world(world._replace(seed=1))]  # Folders are listed backwards.
+        yield [case.in_world(world._replace(lists_backwards=True))]
     if "clock" in used:
         yield [case.in_world(world._replace(now=now)) for now in MOMENTS]
     if "chance" in used:
-        yield [case.in_world(world._replace(seed=2 * (seed + number))) for number in range(1, _SEEDS)]
+        yield [case.in_world(world._replace(seed=seed + number)) for number in range(1, _SEEDS)]
 
 
 def many_draws(investigation: Investigation, table: Table) -> Iterator[Iterable[Case]]:

@@ -23,10 +23,12 @@ def lead_outside(scenario: Scenario, wants: Wants | None, statement: str) -> boo
     return any(map(os.path.isdir, folders))
 
 
-def are_odd(args: Args, wants: Wants) -> bool:
+def are_odd(args: Args, wants: Wants, *, exact: bool) -> bool:
     """Whether an argument that is used as a path is ill-formed, or is given for two parameters."""
     paths = wanted_paths(wants)
     given = [text for text in texts_in(args) if any(_is_part(text, path) for path in paths)]
+    if exact:  # Whatever names a file is something that a caller may pass.
+        return not all(given)
     if not all(map(_ORDINARY.fullmatch, given)):
         return True
     whole = [os.path.normpath(text) for text in args if isinstance(text, str) and text in given]

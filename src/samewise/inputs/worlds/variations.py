@@ -1,7 +1,7 @@
 """Worlds near one that works: something is missing or fails, or it is another day. And simpler ones, for shrinking."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 from typing import TypeVar
 
@@ -18,6 +18,13 @@ _EMPTY = r"empty (?:\w+ )?(?:file|dir|folder)|(?:file|directory|folder) is empty
 _ERRORS = r"status|HTTPError|retr(?:y|ies)|back-?off|[45]0\d\b|\bfail|unsuccessful"
 _UNREACHABLE = r"connection ?error|network|unreachable|URLError|RequestException|retr(?:y|ies)|refused|\bclosed\b"
 _FAILING = r"\bfail|exit (?:code|status)|return ?code|non-?zero|CalledProcessError"
+_MALFORMED = r"(?:invalid|not (?:a )?valid|bad) (?:json|csv|xml|format|data|line|row)|malformed|corrupt|DecodeError"
+_SPOILERS: dict[str, Callable[[str], str]] = {
+    _MALFORMED: lambda text: text[: len(text) * 2 // 3],
+    r"(?:blank|empty) (?:line|row)": lambda text: text.replace("\n", "\n\n", 1),
+    r"(?:trailing|final|ends? (?:with|in)) (?:a )?new ?line": lambda text: text.removesuffix("\n"),
+    r"unicode|non-ascii|accent": lambda text: text.replace("e", "é"),
+}
 _UNSET = r"default|not set|unset|missing|fall"
 
 
@@ -34,7 +41,13 @@ def mishaps(world: World, expected: Expectations, *, exact: bool) -> Iterator[Wo
             yield world._replace(files=others)
         if counts(_EMPTY):
             yield world._replace(files=(*others, (top, "" if dict(world.files).get(top) else None)))
+    for path, text in [(path, content) for path, content in world.files if isinstance(content, str)][:2]:
+        for words, spoil in _SPOILERS.items():
+            if counts(words):
+                yield world._replace(files=tuple((dict(world.files) | {path: spoil(text)}).items()))
     for good in world.replies[-1:]:
+        if isinstance(good.body, str) and good.media_type.endswith("json") and counts(_MALFORMED):
+            yield world._replace(replies=(good._replace(body=good.body[:-1]),))
         if counts(_ERRORS):
             busy = Reply(503, "Service Unavailable")
             for replies in ((Reply(404, "Not Found"),), (Reply(500, "Error"),), (busy, good), (busy, busy, good)):
@@ -66,6 +79,8 @@ def simpler_worlds(world: World) -> Iterator[World]:
     """Boldest first."""
     if world.now is not None:
         yield world._replace(now=None)
+    if world.lists_backwards:
+        yield world._replace(lists_backwards=False)
     if world.seed is not None:
         yield world._replace(seed=None)
     for place in range(len(world.files)):

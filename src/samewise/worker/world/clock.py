@@ -13,6 +13,7 @@ from typing import Any
 
 from samewise.worker import threads
 from samewise.worker.building import SCENARIO
+from samewise.worker.ownership import is_called_by_own
 from samewise.worker.world import scene
 
 _PATIENCE = 2000
@@ -35,7 +36,7 @@ class Clock:
 
     def read(self) -> float:
         self._reads += 1
-        if sys._getframe(1).f_globals.get("__name__") != "logging":
+        if is_called_by_own(__name__):
             scene.want("clock")
         if self._reads > _PATIENCE:
             self._elapsed += (self._reads - _PATIENCE) * 1e-4

@@ -25,6 +25,7 @@ _OPEN = open
 _WRITING = os.O_WRONLY | os.O_RDWR
 _CHANGES = frozenset(["os.mkdir", "os.remove", "os.rename", "os.rmdir", "sqlite3.connect"])
 _EVENTS = _CHANGES | {"open"}
+_LONGEST = 200
 _OF_LIBRARIES = ("/.netrc", "/_netrc", "/solution.py", ">")
 
 modes: dict[int, int] = {}
@@ -62,7 +63,7 @@ def look_for(how: str, path: Any) -> None:
         return
     if not text.endswith(_OF_LIBRARIES) and not text.startswith(watch.roots):
         with contextlib.suppress(OSError):  # The working directory has been removed.
-            scene.want(how, world_path(os.path.abspath(text)))
+            scene.want(how, world_path(os.path.abspath(text))[:_LONGEST])
 
 
 def kind_of(path: Any) -> int:
@@ -172,7 +173,7 @@ def _truncate(path: Any, length: int) -> None:
 
 def _listdir(path: Any = ".") -> list[Any]:
     try:
-        names = sorted(real_listdir(real_path(path)), reverse=bool((scene.world.seed or 0) % 2))
+        names = sorted(real_listdir(real_path(path)), reverse=scene.world.lists_backwards)
     except OSError:
         look_for("list", real_path(path))
         raise
@@ -210,7 +211,7 @@ class _Entries(Iterator[_Entry]):
             raise
         if not entries:
             look_for("list", real_path(path))
-        self._left = iter(sorted(entries, key=lambda entry: entry.name, reverse=bool((scene.world.seed or 0) % 2)))
+        self._left = iter(sorted(entries, key=lambda entry: entry.name, reverse=scene.world.lists_backwards))
 
     def __next__(self) -> _Entry:
         return next(self._left)

@@ -6,25 +6,22 @@ import json
 import os
 import pickle
 import sys
-import types
 import zlib
 from typing import Any
 
 from samewise.core.values import Record
-from samewise.worker.flattening import encode
+from samewise.worker.flattening import Flattened, encode
+from samewise.worker.world import charts
 
 _LONGEST = 200_000
 """Of a longer file, only the size and a checksum are kept."""
 _DEEPEST = 3
 _PRINTS = {b"\x89PNG": "png", b"%PDF": "pdf", b"\xff\xd8\xff": "jpeg"}
 
-figures: dict[int, Any] = {}
-"""What each saved figure showed, by the checksum of its file."""
-
 
 def read_by_format(name: str, data: bytes, depth: int = 0) -> Any:
-    if figures and (checksum := zlib.crc32(data)) in figures:
-        return figures[checksum]
+    if charts.saved and (checksum := zlib.crc32(data)) in charts.saved:
+        return charts.saved[checksum]
     if depth < _DEEPEST and len(data) < 10 * _LONGEST:
         with contextlib.suppress(Exception):  # It is not what it seemed to be, and counts as text or bytes.
             if (parsed := _parsed(name.lower(), data, depth + 1)) is not None:
@@ -53,7 +50,7 @@ def _parsed(name: str, data: bytes, depth: int) -> Any:
             files = {os.path.normpath(each.name): file.read() for each in tarred if (file := tarred.extractfile(each))}
         return {"tar": {each: read_by_format(each, files[each], depth) for each in sorted(files)}}
     if data.startswith(b"\x80") and data.endswith(b"."):
-        return {"pickle": _frozen(pickle.loads(data))}
+        return {"pickle": Flattened(json.loads(encode(pickle.loads(data))))}
     if data.startswith(tuple(_PRINTS)) and "PIL.Image" in sys.modules:
         image = sys.modules["PIL.Image"].open(io.BytesIO(data))
         return Record("image", {"size": image.size, "mode": image.mode, "checksum": zlib.crc32(image.tobytes())})
@@ -75,21 +72,3 @@ def _cell(text: str) -> Any:
             if str(number := kind(text)) == text:
                 return number
     return text
-
-
-def _frozen(value: Any) -> Any:
-    from samewise.worker.flattening import Flattened
-
-    return Flattened(json.loads(encode(value)))
-
-
-def for_figures(module: types.ModuleType) -> None:
-    """A saved figure is compared by what it shows, as a returned one is."""
-    save = module.Figure.savefig
-
-    def save_and_note(figure: Any, fname: Any, *given: Any, **named: Any) -> None:
-        save(figure, fname, *given, **named)
-        with contextlib.suppress(Exception), open(os.fspath(fname), "rb") as file:
-            figures[zlib.crc32(file.read())] = _frozen(figure)
-
-    module.Figure.savefig = save_and_note

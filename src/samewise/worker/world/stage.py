@@ -8,8 +8,9 @@ from collections.abc import Callable
 from samewise.core.trace import AMBIENT, WANTS, Trace
 from samewise.core.world import USUAL_TIME, World
 from samewise.worker import child, quota
+from samewise.worker.adapters import Task
 from samewise.worker.flattening import encode
-from samewise.worker.world import chance, clock, commands, databases, invocation, paths, reading, scene, sockets, web
+from samewise.worker.world import chance, charts, clock, commands, databases, invocation, paths, scene, sockets, web
 from samewise.worker.world.disk import Disk
 from samewise.worker.world.tidying import Tidier
 
@@ -19,7 +20,7 @@ _STAND_INS: dict[str, Callable[[types.ModuleType], object]] = {
     "asyncio": clock.for_asyncio,
     "http.client": web.for_http,
     "httpx": web.for_httpx,
-    "matplotlib.figure": reading.for_figures,
+    "matplotlib.figure": charts.for_figures,
     "mimetypes": lambda module: module.knownfiles.clear(),
     "numpy.random": chance.for_numpy,
     "queue": clock.for_locks,
@@ -34,8 +35,9 @@ _STAND_INS: dict[str, Callable[[types.ModuleType], object]] = {
 
 
 class Stage:
-    def __init__(self) -> None:
+    def __init__(self, statement: str = "") -> None:
         """This comes before the program's imports, which may take names such as `time.time` for their own."""
+        charts.task = Task(statement)
         self._waiting = dict(_STAND_INS)
         self._disk, self._tidier, self._invocation = Disk(), Tidier(), invocation.Invocation()
         self._modules = 0
@@ -52,7 +54,7 @@ class Stage:
                 self._waiting.pop(name)(sys.modules[name])
         self._tidier.tidy()
         databases.close_all()
-        reading.figures.clear()
+        charts.saved.clear()
         scene.begin(world)
         clock.clock.set(USUAL_TIME if world.now is None else world.now)
         self._disk.fill(world)
@@ -75,7 +77,7 @@ class Stage:
         """A trace with only aspects. Reading a file may run the program's code, so this needs a limit like a call."""
         paths.is_watching = False
         seen: dict[str, object] = {
-            name: sorted(done, key=repr) if scene.is_threaded else done for name, done in scene.effects.items()
+            name: tuple(sorted(done, key=repr)) if scene.is_threaded else done for name, done in scene.effects.items()
         }
         if paths.is_touched:
             if quota.is_exceeded(child.folder):
