@@ -6,6 +6,7 @@ TYPE_CHECKING = False  # Importing `typing` for this would cost more than all th
 if TYPE_CHECKING:
     from samewise.api.check import check as check
     from samewise.api.check import judge as judge
+    from samewise.api.check_git import check_git as check_git
     from samewise.api.diff import diff as diff
     from samewise.api.diff_git import diff_git as diff_git
     from samewise.api.solve import solve as solve
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "check": "api.check",
     "judge": "api.check",
+    "check_git": "api.check_git",
     "diff": "api.diff",
     "diff_git": "api.diff_git",
     "solve": "api.solve",

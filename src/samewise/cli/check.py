@@ -5,13 +5,21 @@ import argparse
 from samewise.cli import options
 from samewise.cli.emitting import add_emit_options, check_emit_options, emit_tests, emitted_files
 from samewise.cli.files import program_files, read_program
+from samewise.core.errors import InputError
 from samewise.core.problem import Sample
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s FILE ... [options]\n       %(prog)s --git BASE CANDIDATE ... [options]"
     parser.add_argument(
-        "files", nargs="+", metavar="FILE", help="programs or raw replies for one task, or a folder of them"
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="programs or raw replies for one task, or a folder of them; with --git, revisions, patches or worktrees",
     )
+    add = parser.add_argument_group("patches").add_argument
+    add("--git", metavar="BASE", help="judge patches to this commit")
+    add("--markdown", action="store_true", help="print a comment for a pull request")
     options.add_problem_options(parser)
     options.add_settings_options(parser)
     options.add_output_options(parser)
@@ -19,11 +27,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.git is not None:
+        return _run_git(args)
+    if args.markdown:
+        raise InputError("--markdown is for --git, which is not given")
     settings = options.start_sandbox(args)
     from samewise.cli.views import present
     from samewise.engine.checking import study
 
-    files = program_files(args.files, besides=[args.prompt, args.starter, args.preamble, *emitted_files(args)])
+    files = program_files(
+        args.files, besides=[args.prompt, args.starter, args.preamble, *args.tests, *emitted_files(args)]
+    )
     check_emit_options(args, files)
     problem = options.problem_from(args, tuple(Sample(read_program(file)) for file in files))
     result, analysis = study(problem, settings)
@@ -32,3 +46,20 @@ def run(args: argparse.Namespace) -> int:
     finally:  # Also when the reader of the output has gone.
         if args.emit_tests:
             emit_tests(args, result, analysis, files)
+
+
+def _run_git(args: argparse.Namespace) -> int:
+    from samewise.cli.difference_tests import emit_differences
+    from samewise.cli.patches_view import present_patches
+    from samewise.repositories.patches import compare_patches
+
+    for option in ("prompt", "entry", "example", "requires", "compare", "starter", "preamble", "proposed_tests"):
+        if getattr(args, option, None):
+            raise InputError(f"--{option.replace('_', '-')} speaks of one function, and --git judges whole patches")
+    check_emit_options(args, args.files)
+    result = compare_patches(args.git, args.files, options.settings_from(args), tests=args.tests)
+    try:
+        return present_patches(result, args, args.files)
+    finally:  # Also when the reader of the output has gone.
+        if args.emit_tests:
+            emit_differences(args.emit_tests, [*result.differences, *result.common], result.import_roots)

@@ -57,7 +57,7 @@ def _run_git(args: argparse.Namespace) -> int:
     if not args.entry and (args.prompt or args.example or args.requires or args.compare):
         raise InputError("--prompt, --example, --requires and --compare speak of one function; name it with --entry")
     check_emit_options(args, args.files)
-    tests, args.tests = getattr(args, "tests", []), []  # They are read from each version, and not from the disk.
+    tests, args.tests = args.tests, []  # They are read from each version, and not from the disk.
     problem, settings = options.problem_from(args), options.settings_from(args)
     result = compare_revisions(args.git, args.files, settings, staged=args.staged, problem=problem, tests=tests)
     try:

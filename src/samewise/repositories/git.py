@@ -77,6 +77,13 @@ class Repository:
         command = "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}"
         return _git(self.root, *command, failure=failure).decode().strip().removeprefix("^")
 
+    def fork_point(self, one: str, other: str) -> str | None:
+        """The last commit that both have. None if they share none, or if the other is not of this repository."""
+        try:
+            return _git(self.root, "merge-base", self.commit(one), other).decode().strip()
+        except InputError:
+            return None
+
     def at(self, revision: str) -> Files:
         listed = self._listed("ls-tree", "-r", "-z", self.commit(revision))
         return self._blobs({path: oid for (_, _, oid), path in listed})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from random import Random
@@ -11,8 +12,8 @@ from samewise.core.program import Program
 from samewise.core.scratch import ScratchFolder
 from samewise.core.settings import Settings
 from samewise.repositories.callers import CallGraph, Located
-from samewise.repositories.changes import Changes
-from samewise.repositories.edits import AFTER, Edit, Edits, Watched
+from samewise.repositories.changes import Changes, Pair
+from samewise.repositories.edits import AFTER, BEFORE, Edit, Edits, Watched
 from samewise.repositories.folders import Folders
 from samewise.repositories.functions import plain_name
 from samewise.repositories.git import Files, Repository
@@ -32,7 +33,7 @@ from samewise.repositories.suite.usage import Usage
 from samewise.sandbox.sandbox import shared_sandbox
 from samewise.worker.project.protocol import Tree
 
-_PROBED_CALLERS = 10
+_PROBED_CALLERS, _MOST_TEST_ROOTS = 10, 20
 
 
 class Version:
@@ -43,16 +44,8 @@ class Version:
     ) -> None:
         """`keeps` says which files count as the project's code."""
         self.files, self.keeps = files, keeps
-        self.changes = Changes(
-            *(
-                {
-                    path: data
-                    for path, data in each.items()
-                    if path.endswith(".py") and (keeps(path) or not is_test_file(path))
-                }
-                for each in (base, files)
-            )
-        )
+        code = {path for path in {*base, *files} if path.endswith(".py") and (keeps(path) or not is_test_file(path))}
+        self.changes = Changes(*({path: side[path] for path in side if path in code} for side in (base, files)))
         self.graph = CallGraph(files)
         self.found = Edits(self.changes, self.graph)
         self.edits = [each for each in self.found.edits if keeps(each.path) or keeps(each.pair.before.path)]
@@ -71,6 +64,7 @@ class Project(ExitStack):
         super().__init__()
         self.versions, self.settings = versions, settings
         self._repository, self._test_files = repository, test_files
+        self._words: dict[str, float] = {}
         self._folders: dict[int, Path] = {}
         self.surface = Surface(versions[0].files)
         project, root = Path(settings.project or "").resolve(), repository.root.resolve()
@@ -90,6 +84,19 @@ class Project(ExitStack):
     def is_public(self, version: int, module: Module, name: str) -> bool:
         return self.surface.offers(self.place(version, module)[1], name)
 
+    def public_callers(self, version: int, edit: Edit) -> list[Pair]:
+        """The public definitions that lead to an edit, in any module, the nearest first."""
+        changes = self.versions[version].changes
+        pairs: dict[Pair, None] = {}
+        for caller, _ in self.versions[version].callers([edit]):
+            name = caller.name.partition(".")[0]
+            before, after = (changes.module(side, caller.path) for side in (BEFORE, AFTER))
+            if not before or not after or (caller.path, name) == (edit.path, edit.name):
+                continue
+            if name in before.definitions and self.is_public(0, before, name):
+                pairs[Pair(name, before, after)] = None
+        return list(pairs)
+
     def search(self, judge: Judge) -> Search:
         rng = Random(self.settings.seed)
         edits = [each.edits for each in self.versions]
@@ -102,36 +109,44 @@ class Project(ExitStack):
         sandbox = shared_sandbox(self.settings)
         trees = []
         for version, probes in enumerate(targets.probes):
-            trees.append(Tree(str(self._folder(version)), self.import_roots, probes))
+            trees.append(Tree(str(self._folder(version)), self._code_roots, self._test_roots, probes))
             sandbox.warm(project=trees[-1].root)  # It starts on another core while the next folder is written.
         self._words = _words(edits, [each for own in callers for each in own])
-        bench = self.enter_context(Bench(sandbox, trees))
+        bench = self.enter_context(Bench(sandbox, trees, self._write))
         return Search(bench, targets, judge, self.surface, mutator, Corpus(targets, rng), LIMITS[self.settings.effort])
 
     def tests(self, version: int, keeps: Callable[[str], bool]) -> Iterator[Ranked]:
-        """Those of the base, or those that a version has in files that it changed. `keeps` chooses among the files."""
+        """Those of the base, or those that a version has added or changed. `keeps` chooses among the files."""
         base, files = self.versions[0].files, self.versions[version].files
         paths = [path for path in suite_files(files) if keeps(path) and (not version or files[path] != base.get(path))]
         package = next((self.place(at, edit.pair.after)[1] for at, edit in self._edits()), "").partition(".")[0]
+        earlier = [path for path in paths if version and path in base]
+        known = {test.text for test in ranked_tests(SuiteModules(base), earlier, {}, package)}
         for test in ranked_tests(SuiteModules(files), paths, self._words, package):
-            yield Ranked(test.score, map(self._following_moves, test.usages))
+            if test.text not in known or self._moves:
+                yield test._replace(usages=(replace(self._following_moves(e), author=version) for e in test.usages))
 
     @cached_property
-    def import_roots(self) -> tuple[str, ...]:
-        """Those of the changed modules, the usual ones, and then those that pytest would add."""
+    def _code_roots(self) -> tuple[str, ...]:
+        """The folders from which the changed modules are imported, and the usual ones."""
         roots = [self.place(version, each.pair.after)[0] for version, each in self._edits()]
+        return tuple(dict.fromkeys([*filter(None, [self._named_root]), *roots, "src", "."]))
+
+    @cached_property
+    def _test_roots(self) -> tuple[str, ...]:
+        """Those that pytest would add for the tests."""
         modules = SuiteModules(self._test_files | self.versions[0].files)
         own = [path for each in self.versions for path in each.files if path.endswith(".py") and is_test_file(path)]
         folders = {path.rpartition("/")[0]: path for path in own}
         of_tests = sorted(
             {str(modules.import_root(path)) for path in folders.values()}, key=lambda each: (each.count("/"), each)
         )
-        return tuple(dict.fromkeys([*filter(None, [self._named_root]), *roots, "src", ".", *of_tests[:20]]))
+        return tuple(each for each in of_tests if each not in self._code_roots)[:_MOST_TEST_ROOTS]
 
     def roots_by_module(self) -> dict[str, str]:
         """For each top-level module, the folder from which it is imported."""
         roots: dict[str, str] = {}
-        for root in reversed(self.import_roots):
+        for root in reversed([*self._code_roots, *self._test_roots]):
             for path in {*self.versions[0].files, *self.versions[-1].files}:
                 if path.endswith(".py") and (root == "." or path.startswith(f"{root}/")):
                     roots[PurePosixPath(path.removeprefix(f"{root}/")).parts[0].removesuffix(".py")] = root
@@ -146,9 +161,12 @@ class Project(ExitStack):
 
     def _folder(self, version: int) -> Path:
         if version not in self._folders:
-            writer, generated = self._writer
-            self._folders[version] = writer.write(generated | self.versions[version].files | self._test_files)
+            self._folders[version] = self._write(version)
         return self._folders[version]
+
+    def _write(self, version: int) -> Path:
+        writer, generated = self._writer
+        return writer.write(generated | self.versions[version].files | self._test_files)
 
     def _watched(self, version: int, callers: Sequence[tuple[Located, int]]) -> Iterator[Watched]:
         for caller, distance in callers[:_PROBED_CALLERS]:

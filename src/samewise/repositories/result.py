@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from samewise.core.result import RESULT_FORMAT, Difference
+from samewise.core.result import RESULT_FORMAT, Difference, Result
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,3 +52,18 @@ class RevisionResult:
     tests_run: int = 0
     import_roots: dict[str, str] = field(default_factory=dict)
     """For the differences' tests: the folder from which each of the project's top-level modules is imported."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PatchesResult(Result):
+    """`check`'s result, with patches as its samples. Its `differences` are between clusters."""
+
+    differences: tuple[RevisionDifference, ...] = ()
+    calibrated: Literal[False] = False
+    common: tuple[RevisionDifference, ...] = ()
+    """What every patch changes in the same way, with outcomes keyed `base` and `all`."""
+    like_base: tuple[int, ...] = ()
+    """The patches that no scenario tells from the base."""
+    failed_votes: dict[str, list[str]] = field(default_factory=dict)
+    """By a patch's name, the new tests of other patches that it fails."""
+    import_roots: dict[str, str] = field(default_factory=dict)

@@ -137,7 +137,7 @@ class _Comparison:
             return []
         if is_exercised or self._problem.entry_point:
             return []
-        callers = list(self._public_callers(edit))
+        callers = self._project.public_callers(AFTER, edit)
         for caller in callers[:_MOST_CALLERS]:
             if self._settle(edit, caller, is_only_way=len(callers) == 1 and not is_public):
                 return []
@@ -193,19 +193,6 @@ class _Comparison:
                 yield RevisionDifference(
                     input=each.input, outcomes=each.outcomes, answers=each.answers, cause=str(cause)
                 )
-
-    def _public_callers(self, edit: Edit) -> Iterator[Pair]:
-        """The nearest first, and of those the ones with types."""
-        changes = self._version.changes
-        pairs: dict[Pair, int] = {}
-        for caller, distance in self._version.callers([edit]):
-            name = caller.name.partition(".")[0]
-            before, after = (changes.module(side, caller.path) for side in (BEFORE, AFTER))
-            if not before or not after or (caller.path, name) == (edit.path, edit.name):
-                continue
-            if name in before.definitions and self._project.is_public(BEFORE, before, name):
-                pairs.setdefault(Pair(name, before, after), distance)
-        return iter(sorted(pairs, key=lambda pair: (pairs[pair], not is_typed(pair))))
 
     def _edit_behind(self, witness: Witness) -> Edit | None:
         if witness.cause:

@@ -1,6 +1,6 @@
 """Runs the same scenarios on every version, each in a confined child of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
@@ -18,11 +18,12 @@ _MOST_DEATHS = 12
 
 
 class Bench(ExitStack):
-    def __init__(self, sandbox: Sandbox, trees: Sequence[Tree]) -> None:
+    def __init__(self, sandbox: Sandbox, trees: Sequence[Tree], copy: Callable[[int], Path]) -> None:
+        """`copy` writes a version to another folder."""
         super().__init__()
         self.seconds = 0.0
         """CPU time, in all the children."""
-        self._sandbox, self._trees = sandbox, trees
+        self._sandbox, self._trees, self._copy = sandbox, trees, copy
         self._twins: dict[int, _Version] = {}
         self._versions = [self.enter_context(_Version(sandbox, tree)) for tree in trees]
 
@@ -35,11 +36,10 @@ class Bench(ExitStack):
         return list(zip(*runs, strict=True))
 
     def run_twin(self, version: int, steps: Steps, limit: float, seed: int) -> Run:
-        """On the same version in another interpreter, with other addresses and none of the search's leavings."""
+        """On the same version in another folder and interpreter, with other addresses and none of the search's leavings."""
         if version not in self._twins:
-            tree = self._trees[version]
-            Path(alias := f"{tree.root}-twin").symlink_to(tree.root)  # A folder's name has a server of its own.
-            self._twins[version] = self.enter_context(_Version(self._sandbox, tree._replace(root=alias)))
+            tree = self._trees[version]._replace(root=str(self._copy(version)))
+            self._twins[version] = self.enter_context(_Version(self._sandbox, tree))
         self._twins[version].start([steps], limit, seed, 1)
         [run] = self._twins[version].finish([steps], limit, seed, 1)
         self.seconds += run.seconds

@@ -20,8 +20,10 @@ class Entry:
     """The steps that came nearest to the change."""
     classes: dict[str, list[str]]
     """For the expressions that gave the project's objects."""
-    changed: set[Probe]
+    ways: dict[Probe, float]
+    """The statements that it ran and the ways that conditions went, with how much each matters."""
     closeness: float
+    rarity: float = 0.0
     picks: int = 0
 
 
@@ -29,6 +31,7 @@ class Corpus:
     def __init__(self, targets: Targets, rng: Random) -> None:
         self._targets, self._rng = targets, rng
         self.entries: list[Entry] = []
+        self._is_stale = False
         self._features: set[object] = set()
         self._holders: Counter[Probe] = Counter()
         self._classes = {each.name.partition(".")[0] for _, edit in targets.numbered() for each in edit.watched}
@@ -55,21 +58,21 @@ class Corpus:
         classes = {
             steps[at]: names for at, names in runs[-1].classes.items() if 0 <= at < len(steps) and "\n" not in steps[at]
         }
-        changed = hit & targets.changed.keys()
-        self._holders.update(changed)
+        ways = {way: 3.0 if way in targets.changed else 1.0 for way in hit & targets.near}
+        ways |= {(version, ~bit): 0.7 for version, run in enumerate(runs) for bit in _bits(run.conditions)}
+        self._holders.update(ways.keys())
         cost = 1 + sum(map(len, usage.steps)) / 1500 + sum(sum(e.values()) for e in runs[-1].hits.values()) / 1000
-        closeness = (0.02, 0.05, 0.3, 1)[self._rank(hit)] * (6 if diverged else 1) * (2 if is_new else 1) / cost
-        self.entries.append(Entry(usage, anchors, classes, changed, closeness * (0.4 if usage.trust == "guess" else 1)))
+        closeness = (0.02, 0.05, 0.3, 1)[self._rank(hit)] * (6 if diverged else 1) / cost
+        self.entries.append(Entry(usage, anchors, classes, ways, closeness * (0.4 if usage.trust == "guess" else 1)))
+        self._is_stale = True
         return is_new
 
     def choose(self, count: int) -> list[Entry]:
-        """Those that ran a changed line which few others did are favoured, and those that were chosen less often."""
-        weights = [
-            each.closeness
-            * (0.1 + max((self._holders[p] ** -0.7 for p in each.changed), default=0.1))
-            / (1 + each.picks / 20)
-            for each in self.entries
-        ]
+        """Those that went a way that few others went are favoured, and those that were chosen less often."""
+        for each in self.entries if self._is_stale else ():
+            each.rarity = max((weight / self._holders[way] for way, weight in each.ways.items()), default=0) + 0.003
+        self._is_stale = False
+        weights = [each.closeness * each.rarity / (1 + each.picks / 30) for each in self.entries]
         chosen = self._rng.choices(self.entries, weights, k=count) if weights else []
         for each in chosen:
             each.picks += 1
@@ -81,10 +84,14 @@ class Corpus:
     def _features_of(self, runs: Sequence[Run], diverged: bool) -> set[object]:
         features: set[object] = set()
         for version, run in enumerate(runs):
-            features.update((version, ~bit) for bit in range(run.conditions.bit_length()) if run.conditions >> bit & 1)
+            features.update((version, ~bit) for bit in _bits(run.conditions))
             for counts in run.hits.values():
                 near = {number: count for number, count in counts.items() if (version, number) in self._targets.near}
                 features.update((version, number, diverged, min(count, 4)) for number, count in near.items())
                 features.update((version, number) for number in counts)
                 features.add((version, frozenset(near)))
         return features
+
+
+def _bits(mask: int) -> list[int]:
+    return [place for place, digit in enumerate(reversed(bin(mask))) if digit == "1"]

@@ -84,7 +84,7 @@ class Draft:
 
     def _weight(self, step: str) -> float:
         each = facts(step)
-        if each.is_import:
+        if each.is_import or "abspath" in each.mentions:
             return 0
         return 4 if step == self._anchor else 3 if each.binds & facts(self._anchor).uses else 1
 

@@ -56,9 +56,15 @@ class Pool:
 
 def slots(tree: ast.AST) -> Iterator[tuple[Slot, ast.expr]]:
     for node in ast.walk(tree):
-        if isinstance(node, ast.Call):
+        if isinstance(node, ast.Call) and not _is_about_paths_or_text(node):
             name = last_name(node) or "()"
             yield from (((name, at), each) for at, each in enumerate(node.args) if not isinstance(each, ast.Starred))
             yield from (((name, each.arg), each.value) for each in node.keywords if each.arg)
         elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
             yield ("=", node.targets[0].id), node.value
+
+
+def _is_about_paths_or_text(call: ast.Call) -> bool:
+    """Their methods share names, such as `join`, with each other and with the project's."""
+    owner = getattr(call.func, "value", None)
+    return isinstance(owner, ast.Constant) or getattr(owner, "attr", "") == "path"

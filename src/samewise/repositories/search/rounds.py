@@ -63,7 +63,7 @@ class Search:
     ) -> None:
         self.bench, self.targets, self.judge = bench, targets, judge
         self._surface, self._mutator, self._corpus, self._limits = surface, mutator, corpus, limits
-        self._maker = Witnesses(bench, judge, targets)
+        self.maker = Witnesses(bench, judge, targets)
         self.goals: list[Goal] = []
         self.every_cause = False
         """A goal stays open while some changed function is behind no witness."""
@@ -108,7 +108,9 @@ class Search:
             mutants, quiet = mutants + _MUTANTS_A_ROUND, 0 if is_new else quiet + _MUTANTS_A_ROUND
             if self.every_cause and len(self.witnesses) > found:
                 last, found = min(limits.mutants, mutants + limits.after_a_find), len(self.witnesses)
-            if quiet >= limits.patience and self.targets.all_reached():
+            # A few small tests have few variants.
+            patience = min(limits.patience, limits.patience * (5 + len(self._corpus.entries)) // 25)
+            if quiet >= patience * (1 if self.targets.all_reached() else 3):
                 break
 
     def offer(self, usages: Iterable[Usage]) -> None:
@@ -119,7 +121,11 @@ class Search:
         """For a scenario that is known to show a difference."""
         [runs] = self.bench.run([usage.closed()], PATIENT, every=1)
         split = goal.split(self.judge, usage, runs)
-        return split and self._maker.make(goal, usage, split, PATIENT, as_it_is=as_it_is)
+        return split and self.maker.make(goal, usage, split, PATIENT, as_it_is=as_it_is)
+
+    def tells_apart(self, one: int, other: int, witnesses: Sequence[Witness] | None = None) -> bool:
+        found = self.witnesses if witnesses is None else witnesses
+        return any(self.judge.split(each.usage, each.runs[one], each.runs[other]) for each in found)
 
     def failure_in(self, version: int, edit: Edit) -> str | None:
         """In words, a scenario through the edit that the version does not finish, given time, while another does."""
@@ -127,7 +133,7 @@ class Search:
             if failed == version and self.targets.changed[probe][0] is edit:
                 [runs] = self.bench.run([usage.closed()], PATIENT, every=1)
                 if runs[version].failure and not all(run.failure for run in runs):
-                    return f"unlike before, it {runs[version].failure} on: {shorten('; '.join(usage.steps))}"
+                    return f"unlike another version, it {runs[version].failure} on: {shorten('; '.join(usage.steps))}"
                 return None
         return None
 
@@ -219,7 +225,7 @@ class Search:
         if is_test:
             self._mutator.learn(usage) if self._corpus.comes_near(runs) else self._mutator.pool.add(usage)
         # Between patches, what they change from the base is the point. For two versions, it is what has to be absent.
-        if len(runs) > 2 or self.judge.are_comparable(usage, *runs):
+        if not self.every_cause or self.judge.are_comparable(usage, *runs):
             self.targets.record(usage, runs)
 
     def _note_failure(self, usage: Usage, runs: Sequence[Run]) -> None:
@@ -239,14 +245,14 @@ class Search:
                 twin = self.bench.run_twin(goal.one, usage.closed(), PATIENT, seed=0)
                 is_news = self.judge.learn_what_varies(usage, again[goal.one], twin)
                 split = goal.split(self.judge, usage, again)
-                witness = split and self._maker.make(goal, usage, split, 2 * limit)
+                witness = split and self.maker.make(goal, usage, split, 2 * limit)
                 if witness and not any(self._is_a_repeat(witness, each) for each in self.witnesses):
                     self.witnesses.append(witness)
                 elif not is_news:
                     self._false_leads += 1
 
     def _is_a_repeat(self, one: Witness, other: Witness) -> bool:
-        return one.goal == other.goal and _function_behind(one) == _function_behind(other)
+        return self.every_cause and _function_behind(one) == _function_behind(other)
 
     def _open_goals(self) -> list[Goal]:
         if self.every_cause:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from samewise.core.comparison import NOTICED, Rules, alike
 from samewise.core.limits import guarded_parsing
 from samewise.core.trace import WRONG_TYPE, Trace
-from samewise.repositories.suite.usage import Usage, facts, needed_for
+from samewise.repositories.suite.usage import Usage, facts
 from samewise.worker.flattening import encode
 from samewise.worker.project.protocol import EFFECT, RAISED, Observation, Run
 from samewise.worker.project.views import UNNAMED
@@ -17,7 +17,6 @@ from samewise.worker.project.views import UNNAMED
 _ASPECTS = {"out": "output", "err": "output", "logs": "logs", "warnings": "warnings"}
 _PATCHING = ("patch", "setattr", "delattr", "spy")
 _NOTHING_TO_PATCH = re.compile("does not have the attribute|module .* has no attribute")
-_PATHS = frozenset(["abspath", "getcwd", "cwd", "__file__"])
 _NOT_THERE = ("AttributeError", "ImportError", "ModuleNotFoundError", "TypeError")
 
 Key = tuple[int, int, int, str]
@@ -68,8 +67,7 @@ class Judge:
         if first.failure or second.failure or first.seen == second.seen:
             return None
         found = next(self._splits(usage, first, second), None)
-        ran_the_change = found is not None and (found.step in first.hits or found.step in second.hits)
-        return found if found and self._makes_sense(usage, found, ran_the_change) else None
+        return found if found and self._makes_sense(usage, found) else None
 
     def are_comparable(self, usage: Usage, first: Run, second: Run) -> bool:
         """Whether both ran to their ends, and gave the same but for what is new and for attributes that vary."""
@@ -117,16 +115,16 @@ class Judge:
         return alike(_trace(one.text), _trace(other.text), rules)
 
     def _is_of_a_new_name(self, split: Split) -> bool:
-        if split.first is None or split.first.kind != "crash" or split.first.name not in _NOT_THERE:
-            return False
-        return not self.new_names.isdisjoint(re.findall(r"'(?:\w+\.)*(\w+)'", split.first.detail))
+        return any(
+            not self.new_names.isdisjoint(re.findall(r"'(?:\w+\.)*(\w+)'", each.detail))
+            for each in (split.first, split.second)
+            if each and each.kind == "crash" and each.name in _NOT_THERE
+        )
 
-    def _makes_sense(self, usage: Usage, split: Split, ran_the_change: bool) -> bool:
+    def _makes_sense(self, usage: Usage, split: Split) -> bool:
         steps = usage.closed()
         crashes = [each for each in (split.first, split.second) if each and each.kind == "crash"]
         if self._is_of_a_new_name(split):
-            return False
-        if not ran_the_change and usage.trust != "test" and _is_about_the_folder(steps, split.step):
             return False
         is_patching = not facts(steps[split.step]).mentions.isdisjoint(_PATCHING)
         if is_patching and any(_NOTHING_TO_PATCH.search(each.detail) for each in crashes):
@@ -136,11 +134,6 @@ class Judge:
         if len(crashes) == 2 or any(each.name == "RecursionError" for each in crashes):
             return False
         return usage.trust == "kept" or not any(each.name in WRONG_TYPE for each in crashes)
-
-
-def _is_about_the_folder(steps: Sequence[str], place: int) -> bool:
-    """Whether a step's value may come from the folder's name, which each version has its own of."""
-    return any(facts(steps[each]).mentions & _PATHS for each in needed_for(steps, [place], effects=False))
 
 
 def _place(steps: Sequence[str], key: Key) -> tuple[int | str, ...]:

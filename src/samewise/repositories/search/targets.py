@@ -56,7 +56,7 @@ class Targets:
 
     def record(self, usage: Usage, runs: Sequence[Run]) -> None:
         """Counts a scenario that was compared."""
-        self.times_run.update(self.hit(runs) & self.near)
+        self.times_run.update(each for each in self.hit(runs) & self.near if not runs[each[0]].failure)
         self._named.update(name for step in usage.steps for name in facts(step).mentions)
         self._named.update(name for run in runs for names in run.classes.values() for name in names)
 

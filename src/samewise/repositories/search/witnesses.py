@@ -4,7 +4,7 @@ import ast
 import builtins
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from samewise.core.display import shorten
@@ -91,10 +91,10 @@ class Witness:
             return f"{_EFFECT_WORDS[view]} {(own.text or 'something') if own else 'nothing'}"
         is_expression = isinstance(facts(self.usage.steps[-1]).tree, ast.Expr)
         own = own or seen.get((step, RAISED, 0, "")) or (seen.get((step, 0, 0, "{}")) if is_expression else None)
-        return _in_words(own) if own else "raises nothing"
+        return in_words(own) if own else "raises nothing"
 
 
-def _in_words(seen: Observation) -> str:
+def in_words(seen: Observation) -> str:
     if seen.is_exception:
         return f"raises {seen.name}" + (f": {seen.detail}" if seen.detail else "")
     return seen.text if seen.kind == "value" or " " in seen.text else f"an instance of {seen.text}"
@@ -159,6 +159,13 @@ class Witnesses:
             return witness if goal.split(self._judge, usage, again) == split else None
         passes = not failed[goal.one] and not results[goal.one].failure
         return witness if passes and all(failed[each] for each in goal.others) else None
+
+    def turned(self, witness: Witness, version: int) -> Witness:
+        """With a test that this version passes and some other fails; or with none."""
+        goals = (Goal(version, (other,)) for other in range(len(witness.runs)) if other != version)
+        telling = [goal for goal in goals if goal.split(self._judge, witness.usage, witness.runs)]
+        found = self._replayed(telling[-1], witness.usage) if telling else None
+        return replace(witness, test=found.test if found else "")
 
     def _cause(self, goal: Goal, usage: Usage, runs: Sequence[Run]) -> tuple[Edit, Line] | None:
         """Of the changed lines that ran last, the one that the fewest alike scenarios ran."""

@@ -25,6 +25,8 @@ _MOST_WORDS = 24
 
 class Ranked(NamedTuple):
     score: float
+    text: str
+    """Its name and its source."""
     usages: Iterator[Usage]
     """The test's sets of parameters. Nothing is rewritten until they are asked for."""
 
@@ -56,7 +58,7 @@ def ranked_tests(
             size += len(modules.files[path := waiting.pop()])
             for text, usages in _tests_in(modules, path, package):
                 own = sum(weights.get(word, 0) for word in set(_WORD.findall(text)))
-                tests.append(Ranked(own + scores[path] / 4, usages))
+                tests.append(Ranked(own + scores[path] / 4, text, usages))
         yield from sorted(tests, key=lambda each: -each.score)
 
 

@@ -21,6 +21,8 @@ class Usage:
     """The test that it came from, as pytest names it."""
     trust: Literal["test", "kept", "guess"] = "test"
     """How sure it is to make sense: a test as written, a variant that keeps to the tests' types, or a guess."""
+    author: int = 0
+    """The version whose test it is. 0 is the base."""
 
     def with_steps(self, steps: Iterable[str]) -> Self:
         return replace(self, steps=tuple(steps))

@@ -40,8 +40,9 @@ class Importer:
                 raise ImportError
             return FileFinder(folder, (ExtensionFileLoader, EXTENSION_SUFFIXES), (Loader, SOURCE_SUFFIXES))
 
-        folders = [os.path.normpath(f"{tree.root}/{each}") for each in tree.import_roots]
+        folders = [os.path.normpath(f"{tree.root}/{each}") for each in tree.code_roots]
         sys.path[:] = [*folders, *(each for each in sys.path if not self._is_ours(f"{each}/"))]
+        sys.path += [f"{tree.root}/{each}" for each in tree.test_roots]
         sys.path_hooks.insert(0, find)
         sys.path_importer_cache.clear()
         # The server may have imported an installed copy of the project, as a part of pytest for one.

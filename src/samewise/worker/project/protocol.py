@@ -22,7 +22,9 @@ class Tree(NamedTuple):
     """One version of the project, as a read-only folder."""
 
     root: str
-    import_roots: tuple[str, ...]
+    code_roots: tuple[str, ...]
+    test_roots: tuple[str, ...]
+    """Folders to import from. Those of the code come before the installed packages, and those of the tests after."""
     probes: dict[str, dict[Position, int]]
     """By file: the statements whose runs are counted, with their numbers."""
 

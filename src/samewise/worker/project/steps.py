@@ -5,7 +5,6 @@ import dis
 import functools
 import inspect
 import json
-import os
 import signal
 import sys
 import time
@@ -35,7 +34,7 @@ class Session:
         self.importer = Importer(tree)
         self._stopwatch = Stopwatch(self._give_up, threaded=False)
         # None of these is the same from one run to the next, or under pytest.
-        self._unstable = (" at 0x", " id='", MODULE, tree.root, os.path.realpath(tree.root), child.folder)
+        self._unstable = (" at 0x", " id='", MODULE, tree.root, child.folder)
         watch.start(script=True)
         self._patience = 0.0
         """For how long the scenario may yet sleep."""

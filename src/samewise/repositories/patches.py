@@ -1,0 +1,228 @@
+"""The pipeline of `check --git`: all patches run the same scenarios, and are clustered by what they give."""
+
+import heapq
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from samewise.core.errors import InputError
+from samewise.core.problem import Problem
+from samewise.core.result import Finding
+from samewise.core.settings import Settings
+from samewise.repositories.candidates import read_candidate
+from samewise.repositories.changes import WHOLE_FILE, Pair
+from samewise.repositories.direct import DirectSearch, is_typed
+from samewise.repositories.edits import AFTER, Edit
+from samewise.repositories.git import Files, PatchError, Repository
+from samewise.repositories.modules import is_test_file
+from samewise.repositories.project import Project, Version
+from samewise.repositories.result import PatchesResult
+from samewise.repositories.search.splits import Judge, by_key
+from samewise.repositories.search.witnesses import Goal, Witness
+from samewise.repositories.suite.usage import Usage, facts
+from samewise.repositories.verdict import Evidence, Patch, decide
+from samewise.repositories.voting import Tally
+from samewise.sandbox.sandbox import shared_sandbox
+from samewise.worker.project.protocol import Run
+
+MAX_CANDIDATES = 20
+_MOST_DIRECT = 12
+"""Searches on single functions, each between two patches."""
+_PROSE = (".md", ".rst", ".txt", ".adoc", ".pyi")
+
+
+def compare_patches(
+    base: str, names: Sequence[str], settings: Settings, *, folder: Path = Path(), tests: Sequence[str] = ()
+) -> PatchesResult:
+    """`names` are revisions, patch files or worktrees. `tests` narrows the suite."""
+    if not 0 < len(names) <= MAX_CANDIDATES:
+        raise InputError(f"give from 1 to {MAX_CANDIDATES} candidates, not {len(names):,}")
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"{repeated[0]} is given twice, and cannot vouch for itself")
+    if settings.calibration:
+        raise InputError("a calibration is for programs, and says nothing of patches")
+    shared_sandbox(settings)
+    repository = Repository.around(folder)
+    files = repository.at(base)
+    patches = [Patch(name) for name in names]
+    versions = [Version(files, files)]
+    for number, patch in enumerate(patches):
+        try:
+            version = Version(files, read_candidate(repository, base, patch.name))
+        except PatchError as error:
+            patch.finding = Finding(sample=number, kind="does_not_apply", input="", detail=f"does not apply: {error}")
+            continue
+        if not (patch_flaw := _flaw(number, files, version)):
+            patch.version = len(versions)
+            versions.append(version)
+        patch.finding = patch_flaw
+    suite = repository.selected(tests, [path for each in versions for path in each.files], tests=True)
+    # A patch cannot change what the existing tests rest on.
+    test_files = {path: data for each in reversed(versions) for path, data in each.files.items() if is_test_file(path)}
+    if len(versions) == 1:
+        return decide(patches, Evidence(), settings)
+    with Project(repository, versions, test_files, settings) as project:
+        return decide(patches, _Contest(project, patches).run(suite.__contains__), settings)
+
+
+def _flaw(number: int, base: Files, version: Version) -> Finding | None:
+    """What rules a patch out without running it."""
+    for each in version.found.settled:
+        if each.name == WHOLE_FILE and (each.reason or "").startswith("it cannot be read"):
+            return Finding(sample=number, kind="crash", input="", detail=f"{each.path}: SyntaxError: {each.reason}")
+    if not (version.edits or version.found.settled or any(version.changes.moves()) or _data_changed(base, version)):
+        return Finding(
+            sample=number,
+            kind="changes_nothing",
+            input="",
+            detail="changes nothing but tests, comments or layout" if version.files != base else "changes nothing",
+        )
+    return None
+
+
+def _data_changed(base: Files, version: Version) -> list[str]:
+    paths = (path for path in {*base, *version.files} if base.get(path) != version.files.get(path))
+    return sorted(
+        path for path in paths if not (path.endswith((".py", *_PROSE)) or is_test_file(path) or "." not in path)
+    )
+
+
+class _Contest:
+    def __init__(self, project: Project, patches: Sequence[Patch]) -> None:
+        self._project = project
+        self._patches = {patch.version: (number, patch) for number, patch in enumerate(patches) if patch.version}
+        self._direct = DirectSearch(project, Problem())
+        # What most patches add is the task. What only a few add is their own affair.
+        counts = Counter(name for each in project.versions for name in each.found.new_names)
+        self._own_names = frozenset(name for name, count in counts.items() if 2 * count <= len(self._patches) > 1)
+        for each in project.versions[1:]:
+            each.edits += [
+                edit
+                for edit in each.found.additions()
+                if edit.name not in self._own_names and not edit.name.startswith("_")
+            ]
+        self._search = project.search(Judge(project.settings.ignore, self._own_names))
+        self._tally = Tally(self._search.bench)
+        self._from_base = Goal(0, tuple(self._patches))
+
+    def run(self, is_in_suite: Callable[[str], bool]) -> Evidence:
+        search, versions = self._search, list(self._patches)
+        pairs = [Goal(one, (other,)) for one, other in itertools.combinations(versions, 2)]
+        search.goals = list(dict.fromkeys([*pairs, self._from_base, *(Goal(0, (each,)) for each in versions)]))
+        suites = [self._project.tests(each, is_in_suite) for each in (0, *versions)]
+        search.run(heapq.merge(*suites, key=lambda test: -test.score), self._count)
+        if samples := list(self._samples()):
+            search.offer(samples)
+            search.run(briefly=True)
+        self._search_directly()
+        clusters = self._clusters()
+        for version, (number, patch) in self._patches.items():
+            patch.cluster = next(place for place, members in enumerate(clusters) if version in members)
+            patch.finding = self._finding(number, version)
+            patch.untested = tuple(self._untested(version))
+            patch.was_run = (
+                any(search.targets.times_compared(version, e) for e in self._project.versions[version].edits)
+                or not patch.untested
+            )
+            patch.is_like_the_base = patch.was_run and not search.tells_apart(0, version)
+            patch.failed_votes = {
+                self._patches[author][1].name: self._tally.failed(version, author) for author in self._tally.authors
+            }
+        leaders = [members[0] for members in clusters]
+        return Evidence(
+            between=[
+                each
+                for each in search.witnesses
+                if any(search.tells_apart(*pair, [each]) for pair in itertools.combinations(leaders, 2))
+            ],
+            common=[each for each in search.witnesses if self._from_base.split(search.judge, each.usage, each.runs)],
+            turned=search.maker.turned,
+            tried=search.tried,
+            existing_tests=self._tally.existing,
+            unrunnable_tests=self._tally.unrunnable,
+            import_roots=self._project.roots_by_module(),
+        )
+
+    def _count(self, usage: Usage, runs: Sequence[Run]) -> None:
+        is_own = any(
+            facts(step).mentions & self._own_names or facts(step).binds & self._own_names for step in usage.steps
+        )
+        self._tally.add(usage, runs, is_fair=not is_own and self._project.surface.is_public(usage))
+
+    def _clusters(self) -> list[list[int]]:
+        clusters: list[list[int]] = []
+        for version in self._patches:
+            alike = (each for each in clusters if not any(self._search.tells_apart(version, other) for other in each))
+            if home := next(alike, None):
+                home.append(version)
+            else:
+                clusters.append([version])
+        return clusters
+
+    def _entries(self, version: int, edit: Edit) -> list[Pair]:
+        """The public definitions through which an edit is called."""
+        if self._project.is_public(version, edit.pair.after, edit.name) and edit.name in edit.pair.after.definitions:
+            return [edit.pair]
+        return self._project.public_callers(version, edit)[:2]
+
+    def _samples(self) -> Iterator[Usage]:
+        """Inputs made from signatures, for what no test reached."""
+        seen: set[tuple[str, str]] = set()
+        for version, edit in self._search.targets.numbered():
+            for pair in self._entries(version, edit) if self._search.targets.unreached(version, edit) else ():
+                if (pair.after.path, pair.name) not in seen and len(seen) < _MOST_DIRECT:
+                    seen.add((pair.after.path, pair.name))
+                    yield from self._direct.samples(Pair(pair.name, pair.after, pair.after), (version, version))
+
+    def _search_directly(self) -> None:
+        """Between patches that are alike so far. It has the solver, for a boundary that mutation has missed."""
+        versions, search = self._project.versions, self._search
+        jobs = (
+            (leader, member, name, path)
+            for leader, *members in self._clusters()
+            for member in members
+            for name, path in dict.fromkeys(
+                (pair.name, pair.after.path)
+                for each in (leader, member)
+                for edit in versions[each].edits
+                for pair in self._entries(each, edit)
+                if is_typed(pair) or not search.tests_near
+            )
+        )
+        for leader, member, name, path in itertools.islice(jobs, _MOST_DIRECT):
+            one, other = (versions[each].changes.module(AFTER, path) for each in (leader, member))
+            if not one or not other or name not in one.definitions or name not in other.names:
+                continue
+            if search.tells_apart(leader, member) or versions[leader].files == versions[member].files:
+                continue
+            with suppress(InputError):  # What could not be called is still listed as untested.
+                _, found = self._direct.compare(pair := Pair(name, one, other), (leader, member))
+                search.offer(filter(None, (self._direct.usage(each.input, pair, member) for each in found.differences)))
+
+    def _finding(self, number: int, version: int) -> Finding | None:
+        if broken := self._tally.broken_by(version):
+            usage, how = broken
+            return Finding(sample=number, kind="breaks_test", input="\n".join(usage.steps), detail=f"breaks {how}")
+        for witness in self._search.witnesses:
+            if self._crashes(witness, version):
+                return Finding(sample=number, kind="crash", input=witness.code, detail=witness.outcome(version))
+        return None
+
+    @staticmethod
+    def _crashes(witness: Witness, version: int) -> bool:
+        """Whether it trips over an input that suits the tests' types, and that the base does not trip over."""
+        own, base = (by_key(witness.runs[each]).get(witness.split.key) for each in (version, 0))
+        is_crash = own is not None and own.kind == "crash" and own.name != "AssertionError"
+        return is_crash and witness.usage.trust != "guess" and not (base and base.is_exception)
+
+    def _untested(self, version: int) -> Iterator[str]:
+        own = self._project.versions[version]
+        for edit in own.edits:
+            if failure := self._search.failure_in(version, edit):
+                yield f"{edit.path} {edit.name}: {failure}."
+            yield from (f"No compared scenario ran {line}" for line in self._search.targets.unreached(version, edit))
+        yield from (f"{each.path} {each.name}: {each.reason}." for each in own.found.settled if each.reason)
+        for path in _data_changed(self._project.versions[0].files, own):
+            yield f"{path} has changed, and it is not known whether any scenario read it."
