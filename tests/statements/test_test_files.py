@@ -25,6 +25,7 @@ def report(xs):
     print({shown})
 class Tally:
     def __init__(self): self.items = []
+    def __eq__(self, other): return self.items == other
     def add(self, x): self.items.append({added})
 """
 SOUND = {"raised": "Empty", "count": "len(xs)", "shown": "mean(xs)", "added": "x"}
@@ -45,7 +46,8 @@ CASES = [([1, 3], 2), pytest.param([1, 1, 2], 4 / 3, id="thirds"), pytest.param(
 @pytest.mark.parametrize("xs, wanted", CASES)
 @pytest.mark.parametrize("copies", range(1, 3))
 def test_it(xs, wanted, copies):
-    assert s.mean(xs * copies) == pytest.approx(wanted, rel=1e-3)
+    mean = s.mean(xs * copies)
+    assert mean == s.mean(xs) == pytest.approx(wanted, rel=1e-3)
 """,
     "raises": """
 import pytest
@@ -78,6 +80,7 @@ def test_it(tally, first):
     it = 7
     tally.add(it)
     assert tally.items == [first, 7]
+    assert tally == [first, 7]
     assert mean(tally.items) > 4
 """,
     "built-in fixtures": """
@@ -119,6 +122,15 @@ class TallyTest(Base):
     def test_items(self):
         self.assertEqual(len(self.tally.items), self.count)
         self.assertCountEqual(self.tally.items, [2, 1, 0])
+    def test_own_class(self):
+        class Counting(Tally):
+            def add(self, x):
+                self.count = x
+        (counting := Counting()).add(5)
+        self.assertEqual((counting.count, self.count), (5, 3))
+    def test_elsewhere(self):
+        mean([1])
+        self.skipTest("not here")
     def test_empty(self):
         self.assertRaises(ValueError, mean, [])
     @mock.patch("stats.RATE", 2)

@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from samewise.core.trace import IN_THE_SCENARIO, Trace
 from samewise.engine.investigation import Investigation
 
-_LACKING = ("ModuleNotFoundError", "ImportError", "NameError", "SyntaxError")
+_LACKING = ("ModuleNotFoundError", "ImportError", "NameError", "SyntaxError", "SkipTest", "Skipped")
 
 
 def cannot_run(traces: Sequence[Trace]) -> bool:
-    """Whether a test lacks, with every program, a module, a name or a file, or needs what the sandbox denies."""
+    """Whether a test lacks, with every program, a module, a name or a file, skips itself, or is blocked."""
     return all(map(_is_lacking, traces))
 
 
 def _is_lacking(trace: Trace) -> bool:
-    is_its_own = trace.detail.startswith(IN_THE_SCENARIO) and trace.text in _LACKING
+    is_its_own = trace.detail.startswith(IN_THE_SCENARIO) and (
+        trace.text in _LACKING or "'TestCase' object" in trace.detail
+    )
     return (
         trace.kind in ("blocked", "opaque") or is_its_own or (trace.kind, trace.text) == ("crash", "FileNotFoundError")
     )

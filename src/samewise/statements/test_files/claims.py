@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from samewise.core.display import show_value
 from samewise.core.errors import InputError
 from samewise.core.imports import free_names, with_imports
 from samewise.core.limits import parse_python
 from samewise.core.program import Example, Interface
+from samewise.core.values import Source
 from samewise.statements.examples import parse_examples
 from samewise.statements.examples.code import Session
 from samewise.statements.examples.sessions import Step
@@ -105,6 +107,10 @@ class Claims:
 
     def _plainest(self, example: Example) -> Example:
         """One call on literals becomes a plain example, from which other inputs can be made."""
+        if not example.raises and any(name[0].isupper() and not name.isupper() for name in self.own):
+            # An object of the program's may equal a literal by an `__eq__` of its own, which only the sandbox can ask.
+            is_literal = example.expected_text is None and not isinstance(example.expected, Source | bool | None)
+            return replace(example, expected=Source(show_value(example.expected))) if is_literal else example
         [*earlier, last] = parse_python(example.code).body
         call = getattr(last, "value", None)
         if earlier or self.interface.kind == "class" or last_name(call or ast.Constant(0)) != self.interface.name:

@@ -6,8 +6,9 @@ import sys
 from collections import defaultdict
 from collections.abc import Sequence
 
+from samewise.core.imports import free_names
 from samewise.core.limits import parse_expression
-from samewise.statements.test_files.trees import Body, last_name, read_names, rewritten, statements, walk
+from samewise.statements.test_files.trees import Body, Function, last_name, rewritten, statements, walk
 
 _PROGRAM = "sys.modules[__name__]"
 
@@ -31,14 +32,16 @@ class StandIn:
             if isinstance(node, ast.Attribute) and node.attr in own and (module := self._module_of(node.value)):
                 used[module].add(node.attr)
 
+        stored = (node for node in walk(body) if _binds(node))
+        self._taken = {getattr(node, field, None) for node in stored for field in ("id", "arg", "attr", "name")}
+        """The tests' own names, which would hide the program's."""
+
         def likelihood(module: str) -> tuple[bool, bool, int]:
             return not _is_library(module), module not in renamed, len(used[module])
 
         # With `from statistics import median as oracle` alone, the tests take the program's names for granted.
         candidates = [
-            name
-            for name in used
-            if used[name] and not (_is_library(name) and own & set(read_names(body)) - _imported(body))
+            name for name in used if used[name] and not (_is_library(name) and own & free_names(list(walk(body))))
         ]
         self._module = max(candidates, key=likelihood, default=None)
 
@@ -62,10 +65,14 @@ class StandIn:
                 is_helper = isinstance(node, ast.ImportFrom) and _source(node).endswith(("conftest", "__future__"))
                 return node if node.names and not is_helper else []
             case ast.Call(ast.Attribute(ast.Subscript() as owner, name)) if ast.unparse(owner) == _PROGRAM:
-                node.func = ast.Name(name, ast.Load())
+                node.func = node.func if name in self._taken else ast.Name(name, ast.Load())
             case ast.Attribute(ast.Subscript() as owner, name, ast.Load()) if ast.unparse(owner) == _PROGRAM:
                 # A variable is read from the module, since the program may bind it anew.
-                return ast.Name(name, ast.Load()) if name[0].isupper() and not name.isupper() else node
+                return (
+                    ast.Name(name, ast.Load())
+                    if name[0].isupper() and not name.isupper() and name not in self._taken
+                    else node
+                )
             case ast.Call(args=[ast.Constant(str(target)), *_]) if last_name(node) in ("patch", "setattr", "dict"):
                 if self._module and target.startswith(f"{self._module}."):
                     node.args[0] = parse_expression(f"__name__ + {target.removeprefix(self._module)!r}")
@@ -74,16 +81,16 @@ class StandIn:
         return node
 
 
+def _binds(node: ast.AST) -> bool:
+    return isinstance(node, ast.arg | Function | ast.ClassDef) or isinstance(getattr(node, "ctx", None), ast.Store)
+
+
 def _source(node: ast.ImportFrom) -> str:
     return "." * node.level + (node.module or "")
 
 
 def _full_name(node: ast.AST, alias: ast.alias) -> str:
     return f"{_source(node)}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
-
-
-def _imported(body: Sequence[ast.stmt]) -> set[str]:
-    return {node.asname or node.name for node in walk(body) if isinstance(node, ast.alias)}
 
 
 def _is_library(module: str) -> bool:
