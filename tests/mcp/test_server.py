@@ -30,6 +30,10 @@ def said(tmp_path_factory):
     (project / "linked_tests/test_it.py").symlink_to(secret)
     (project / ".env").write_text("KEY = 'SECRET'\n")
     (project / "checks.txt").write_text(">>> from rates import rate\n>>> rate(2)\n2\n")
+    change = subprocess.run(["git", "diff", "--no-color"], cwd=project, capture_output=True, text=True).stdout
+    patches = {f"{number}.patch": change.replace("-n", each) for number, each in enumerate(("-n", "0 - n", "-abs(n)"))}
+    for name, patch in patches.items():
+        (project / name).write_text(patch)
     outside = [str(secret), f"../{secret.parent.name}/secret.py", "link.py", ".env", ".git/config"]
     guide = (Path(__file__).parents[2] / "docs/agents.md").read_text()
     listed = json.loads(re.search(r"```json\n(.*)\n```", guide)[1])["mcpServers"]["samewise"]
@@ -67,7 +71,9 @@ def said(tmp_path_factory):
             found["finding"] = await client.call_tool(
                 "check", {"programs": ["def f(n: int): return 6 // (n - 2)"], "examples": ["f(3) == 6"]}
             )
+            found["patches"] = await client.call_tool("check_git", {"base": "HEAD", "candidates": list(patches)})
             found["outside"] = [
+                *[await client.call_tool("check_git", {"base": "HEAD", "candidates": [path]}) for path in outside],
                 *[await client.call_tool("check", {"files": [path]}) for path in outside],
                 *[
                     await client.call_tool("check", {"programs": RIGHT, "test_files": [path]})
@@ -81,7 +87,7 @@ def said(tmp_path_factory):
 
 
 def test_the_tools_are_typed_and_cannot_name_an_interpreter_or_lift_the_sandbox(said):
-    assert said["tools"].keys() == {"check", "diff", "diff_git"}
+    assert said["tools"].keys() == {"check", "diff", "diff_git", "check_git"}
     assert said["tools"]["check"].output_schema["properties"]["verdict"]["enum"] == ["accept", "abstain"]
     for tool in said["tools"].values():
         assert not tool.input_schema["properties"].keys() & {"python", "project", "unsafe_no_sandbox"}
@@ -113,6 +119,10 @@ def test_programs_and_tests_come_as_text_or_from_the_project(said):
     assert said["a file"].structured_content["result"] == "differs"
 
 
+def test_check_git_tells_the_project_s_patches_apart(said):
+    assert [each["cluster"] for each in said["patches"].structured_content["samples"]] == [0, 0, 1]
+
+
 def test_no_file_outside_the_project_or_hidden_in_it_is_read(said):
     for answer in said["outside"]:
         assert answer.is_error
@@ -121,7 +131,7 @@ def test_no_file_outside_the_project_or_hidden_in_it_is_read(said):
 
 
 def test_each_result_says_what_is_untested_and_what_to_do_next(said):
-    for name in ("check", "differs", "same", "git", "finding"):
+    for name in ("check", "differs", "same", "git", "finding", "patches"):
         assert "--" not in said[name].structured_content["next_step"]
     assert said["check"].structured_content["untested"] == []
     assert "ZeroDivisionError" in said["finding"].structured_content["findings"][0]["detail"]

@@ -26,5 +26,15 @@ def _as_argument(option: re.Match[str]) -> str:
     return "entry in `examples`" if option[1] == "example" else f"`{option[1]}`"
 
 
+def after_patches(result: Result, names: Sequence[str]) -> str:
+    if result.verdict == "accept":
+        return f"Check that `common` is the change that was asked for, and use {names[result.chosen or 0]}."
+    if result.chosen is None:
+        return "Mend what `findings` names, or make new patches."
+    if result.differences:
+        return "Decide from the task which outcome in `differences` is right, add that as a test, and call again."
+    return "Add a test that reaches what is `untested`." if result.untested else "Make more patches, independently."
+
+
 def after_diff(result: DiffResult | RevisionResult) -> str:
     return _FOR_A_COMPARISON[result.result]

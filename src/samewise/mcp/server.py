@@ -21,9 +21,11 @@ from samewise.core.problem import Problem
 from samewise.core.result import DiffResult, Result
 from samewise.core.settings import Effort, Settings
 from samewise.engine.modules import compare_pair
-from samewise.mcp.advice import after_check, after_diff
+from samewise.mcp.advice import after_check, after_diff, after_patches
 from samewise.mcp.project import Project
 from samewise.repositories import RevisionResult, compare_revisions
+from samewise.repositories.patches import compare_patches
+from samewise.repositories.result import PatchesResult
 from samewise.sandbox.sandbox import shared_sandbox
 
 try:
@@ -42,6 +44,7 @@ def _model_of(result: type, **more: Any) -> Any:
 
 
 Verdict: Any = _model_of(Result, files=(list[str], []))
+Patches: Any = _model_of(PatchesResult, files=(list[str], []))
 Comparison: Any = _model_of(DiffResult)
 Revisions: Any = _model_of(RevisionResult)
 
@@ -154,12 +157,37 @@ class Tools:
         """
 
         def work(settings: Settings) -> Answer:
-            inside = [str(self._project.path(path)) for path in paths or ["."]]
-            tests = [str(self._project.path(path)) for path in test_files]
+            inside, tests = self._inside(paths or ["."]), self._inside(test_files)
             result = compare_revisions(revision, inside, settings, folder=self._project.root, tests=tests)
             return _answer(result, after_diff(result))
 
         return self._run(work, effort)
+
+    def check_git(
+        self,
+        base: Annotated[str, Field(description="The commit that the candidates change.")],
+        candidates: Annotated[
+            list[str], Field(description="Branches or commits, or the project's patch files or worktrees.")
+        ],
+        test_files: SuiteFiles = (),
+        effort: HowHard = None,
+    ) -> Patches:
+        """Judges several patches for one task by their behaviour, through the project's own tests. Give three or more.
+
+        `differences` are between the patches, and `common` is what they all change. The confidence is uncalibrated.
+        """
+
+        def work(settings: Settings) -> Answer:
+            if not (self._project.root / ".git").exists():
+                raise InputError("a patch may reach outside the project; start the server at its repository's root")
+            names, tests = list(map(self._project.candidate, candidates)), self._inside(test_files)
+            result = compare_patches(base, names, settings, folder=self._project.root, tests=tests)
+            return _answer(_briefly(result), after_patches(result, names)) | {"files": names}
+
+        return self._run(work, effort)
+
+    def _inside(self, paths: Sequence[str]) -> list[str]:
+        return [str(self._project.path(path)) for path in paths]
 
     def _with_tests(self, problem: Problem, texts: Sequence[str], files: Sequence[str]) -> Problem:
         """A text is never taken for a path, as the library would take it."""
@@ -183,7 +211,7 @@ def build_server(settings: Settings) -> MCPServer:
     confined = not settings.unsafe_no_sandbox
     hints = ToolAnnotations(read_only_hint=confined, idempotent_hint=confined, open_world_hint=not confined)
     tools = Tools(settings)
-    for tool in (tools.check, tools.diff, tools.diff_git):
+    for tool in (tools.check, tools.diff, tools.diff_git, tools.check_git):
         server.add_tool(tool, annotations=hints, structured_output=True)
     return server
 
