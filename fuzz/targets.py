@@ -32,7 +32,7 @@ SEPARATOR = "\x1e"
 
 _FUNCTION = Interface("function", "f", (Parameter("xs"), Parameter("k", "int", "1")))
 _SCRIPT = Interface("script")
-_CLASS = Interface("class", "Box", (Parameter("size", "int"), Parameter(STEPS)))
+_CLASS = Interface("class", "Box", (Parameter(STEPS), Parameter("size", "int")))
 _RULES = (Rules(), Rules(any_order=True), Rules(script=True, any_order=True, any_case=True))
 
 

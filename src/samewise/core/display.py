@@ -3,12 +3,14 @@
 import cmath
 import keyword
 import math
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from samewise.core.calls import Call, calls_for
 from samewise.core.comparison import Rules, counted_aspects, differing_aspects
 from samewise.core.encoding import Unreadable, decode
+from samewise.core.imports import with_imports
 from samewise.core.nodes import BINARY_TREE, LINKED_LIST, TreeNode, link
 from samewise.core.program import Args, Interface
 from samewise.core.scenario import Scenario
@@ -73,10 +75,14 @@ def show_input(interface: Interface, args: Args) -> str:
     if interface.kind == "script":
         return str(args[0])
     if interface.kind == "class":
-        *given, steps = args
-        created = f"(it := {interface.name}{show_call(*calls_for(interface.parameters[:-1], given))})"
-        calls = [f"{method}({', '.join(map(show_value, values))})" for method, *values in steps]
-        return f"[{created}.{', it.'.join(calls)}]" if calls else f"[{created}][1:]"
+        steps, *given = args
+        lines = [f"it = {interface.name}{show_call(*calls_for(interface.parameters[1:], given))}"]
+        for place, (template, is_guarded, *values) in enumerate(steps, 1):
+            line = template.format(*map(show_value, values))
+            if is_guarded and place < len(steps):
+                line = f"with contextlib.suppress(Exception):\n{textwrap.indent(line, '    ')}"
+            lines.append(line)
+        return with_imports("\n".join(lines if steps else [*lines, "it"]), [interface.name])
     return show_entry(interface) + "".join(map(show_call, calls_for(interface.parameters, args)))
 
 
@@ -177,6 +183,8 @@ def show_value(value: Any) -> str:
             return f"{{{', '.join(f'{_show_key(key)}: {show_value(item)}' for key, item in value.items())}}}"
         case Record(name, {"values": list(values)}) if name in (LINKED_LIST, BINARY_TREE) and _can_nest(values):
             return _show_node(name, link(name, values, TreeNode))
+        case Record("it"):
+            return "it"
         case Record():
             return f"{value.name}({', '.join(f'{name}={show_value(item)}' for name, item in value.fields.items())})"
         case Drained():

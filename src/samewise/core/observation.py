@@ -60,6 +60,8 @@ class Observation:
     """Those that hold no program included."""
     chances: tuple[float, ...]
     """For each input, how surely it is legal."""
+    topics: tuple[str, ...] = ()
+    """For a class, the member that each input asks. A dispute over one leaves agreement on the others standing."""
     examples: int = 0
     """The first so many inputs are examples."""
     script: bool = False

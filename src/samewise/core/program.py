@@ -8,7 +8,10 @@ Args = tuple[Any, ...]
 
 Kind = Literal["function", "method", "script", "class"]
 STEPS = "calls"
-"""A class's last parameter, after its constructor's: a list of tuples, each a method's name and then its arguments."""
+"""A class's first parameter, before its constructor's: a list of steps, of which the last gives the answer.
+
+A step is a member's template, whether an exception from it is passed over, and then its arguments.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,18 @@ class Parameter:
 
 
 @dataclass(frozen=True, slots=True)
+class Member:
+    """One thing that a caller can do with an object."""
+
+    name: str
+    template: str
+    """Code over the object `it`, with `{}` for each argument: `it.put({}, {})`, `len(it)`, `it.size = {}`."""
+    parameters: tuple[Parameter, ...] = ()
+    has_answer: bool = True
+    """If not, it is done only for its effect."""
+
+
+@dataclass(frozen=True, slots=True)
 class Interface:
     """The one way in which all of a problem's programs are called."""
 
@@ -34,6 +49,8 @@ class Interface:
     parameters: tuple[Parameter, ...] = ()
     """Without `self`. Empty for a script."""
     returns: str | None = None
+    members: tuple[Member, ...] = ()
+    """Of a class."""
 
 
 @dataclass(frozen=True, slots=True)

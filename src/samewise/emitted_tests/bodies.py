@@ -33,8 +33,7 @@ class Bodies:
 
     def of(self, pin: Pin) -> list[str]:
         is_script = self.interface.kind == "script"
-        is_steps = self.interface.kind == "class" and not pin.case.scenario.code
-        write = self._script if is_script else self._steps if is_steps else self._call
+        write = self._script if is_script else self._call
         lines = list(write(pin, list(pin.rivals.values())))
         if not is_script and (around := stand_ins(self.writer, pin)):
             is_asked = any("world." in line for line in lines)
@@ -76,29 +75,6 @@ class Bodies:
             for place, (parameter, value) in enumerate(zip(self.interface.parameters, pin.case.args, strict=False))
             if holds(value, list, dict, set, bytearray, Record) and not (parameter.stars or parameter.call)
         }
-
-    def _steps(self, pin: Pin, rivals: Sequence[Trace]) -> Iterator[str]:
-        *given, steps = pin.case.args
-        constructor = replace(self.interface, kind="function")
-        created = self.writer.names.expression(show_input(constructor, tuple(given)))
-        if pin.trace.kind != "value":
-            yield from self._raising(created, pin.trace.text, exactly=bool(rivals))
-            return
-        yield f"it = {created}"
-        others = [each for each in _values(rivals) if isinstance(each, list) and len(each) == len(steps)]
-        for place, ((method, *values), value) in enumerate(zip(steps, decode(pin.trace.text), strict=False)):
-            call = f"it.{method}({', '.join(map(self.writer.argument, values))})"
-            if method in self.writer.names.coroutines:
-                call = f"{self.writer.names.module('asyncio')}.run({call})"
-            if isinstance(value, str) and (raised := _RAISES.fullmatch(value)):
-                yield from self._raising(call, raised[1], exactly=bool(rivals))
-            elif value == "itself":
-                yield f"assert {call} is it"
-            else:
-                theirs = [each[place] for each in others if each[place] != value]
-                claims = list(self.writer.asserts(RESULT, value, theirs))
-                is_single = len(claims) == 1 and claims[0].count(RESULT) == 1
-                yield from [claims[0].replace(RESULT, call)] if is_single else [f"{RESULT} = {call}", *claims]
 
     def _script(self, pin: Pin, rivals: Sequence[Trace]) -> Iterator[str]:
         given = (pin.case.args[0], *(pin.case.scenario.world or World()).argv)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from samewise.core.display import show_input
 from samewise.core.encoding import decode
 from samewise.core.limits import parse_python
 from samewise.core.program import Interface
@@ -42,14 +43,11 @@ def _title(interface: Interface, pin: Pin) -> str:
     if interface.kind == "script":
         outcome = f"prints_{_text(str(decode(pin.trace.text)))}" if pin.trace.kind == "value" else "fails"
         return f"script_{outcome}_for_{_text(str(scenario.args[0]))}"
-    if scenario.code:
-        *earlier, last = _called(scenario.code) or [interface.name]
+    if scenario.code or interface.kind == "class":
+        *earlier, last = _called(scenario.code or show_input(interface, scenario.args)) or [interface.name]
         earlier = [name for name in earlier if name != interface.name or interface.kind != "class"]
         after = "on_a_later_call" if last in earlier else f"after_{'_and_'.join(dict.fromkeys(earlier[-2:]))}"
         return f"{last}_{_outcome(pin.trace)}_{after if earlier else ''}"
-    if interface.kind == "class":
-        methods = dict.fromkeys(step[0] for step in scenario.args[-1])
-        return f"{interface.name}_{'_then_'.join(list(methods)[:3]) or 'is_created'}"
     given = [_given(each.name, value) for each, value in zip(interface.parameters[:2], scenario.args, strict=False)]
     return f"{interface.name}_{_outcome(pin.trace)}_{'for_' if given else ''}{'_and_'.join(given)}"
 

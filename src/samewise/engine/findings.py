@@ -61,6 +61,8 @@ def _spoilt_answers(investigation: Investigation, each: Candidate) -> Iterator[F
 def _is_state_meant(investigation: Investigation, each: Candidate) -> bool:
     """By the statement, or by an example that it passes only because of the calls before."""
     table, spec = investigation.table, investigation.spec
+    if spec.interface.kind == "class":  # What one object keeps is its job. It may number its kind on purpose.
+        return each.facts.rebinds_globals or "cls" in each.facts.names
     if spec.demands.keeps_state or not spec.interface.parameters or (each.facts.rebinds_globals and not spec.intent):
         return True
     last_lines = {

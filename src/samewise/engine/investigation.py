@@ -73,7 +73,9 @@ def investigate(
     """Reads the task and its domain. `exact` is the policy of `diff`."""
     budget = BUDGETS[settings.effort]
     if interface.kind == "class":  # Coverage says little about which states have been seen.
-        budget = replace(budget, patience=budget.most_rounds)
+        budget = replace(
+            budget, patience=budget.most_rounds, round_size=3 * budget.round_size, program=2 * budget.program
+        )
     if exact:  # There are only two programs, and each answer is evidence.
         budget = replace(budget, program=3 * budget.program, least_chance=0.005)
     if settings.time_limit:
@@ -97,6 +99,12 @@ def investigate(
         ]
         oracle = Oracle(sandbox, problem, spec, subjects[0], stack, exact=exact)
         worlds = Worlds(spec, settings.seed, exact=exact)
-        spec, domain = choose_reading(spec, candidates, oracle, worlds, budget, Random(settings.seed), exact=exact)
+        if interface.kind == "class":
+            from samewise.engine.classes import read_class
+
+            spec, domain = read_class(sandbox, spec, candidates, budget, Random(settings.seed), exact=exact)
+            oracle.realised, oracle.is_guessed = spec.realised, spec.is_guessed
+        else:
+            spec, domain = choose_reading(spec, candidates, oracle, worlds, budget, Random(settings.seed), exact=exact)
         table = Table(candidates, oracle, read_prior(domain, spec.shown, spec.intent), budget, worlds)
         yield Investigation(sandbox, problem, settings, spec, table, exact)

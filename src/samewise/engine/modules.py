@@ -51,7 +51,7 @@ def _compare(problem: Problem, settings: Settings) -> DiffResult:
 
 
 def _extracted(problem: Problem) -> tuple[Interface, tuple[Program, ...]]:
-    interface, programs = extract(problem)
+    interface, programs = extract(problem, exact=True)
     for ordinal, program in zip(ORDINALS, programs, strict=True):
         if program.flaw:
             raise InputError(f"the {ordinal} program cannot be run: {program.flaw}")

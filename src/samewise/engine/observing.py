@@ -4,10 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from samewise.core.observation import Observation
+from samewise.engine.case import Case
 from samewise.engine.clusters import rows_of
 from samewise.engine.investigation import Investigation
 from samewise.engine.quirks import count_quirks
 from samewise.engine.summary import summarise
+
+
+def _topic(case: Case) -> str:
+    return case.args[0][-1][0].partition("(")[0] if case.args and case.args[0] else ""
 
 
 def observe(investigation: Investigation, clusters: Sequence[Sequence[int]]) -> Observation:
@@ -28,6 +33,7 @@ def observe(investigation: Investigation, clusters: Sequence[Sequence[int]]) -> 
         programs=tuple(programs),
         samples=len(investigation.problem.samples),
         chances=tuple(case.chance for case in table.cases),
+        topics=tuple(map(_topic, table.cases)) if spec.interface.members else (),
         examples=len(spec.examples),
         script=script,
         takes_input=script or bool(spec.interface.parameters),

@@ -30,7 +30,7 @@ class Oracle:
         """`model` is one of the programs, which lends its classes where the arguments are objects."""
         self.rules, self.realised = spec.rules, spec.realised
         model = replace(model, source=model.source if spec.forms else "", coverage=None, all_aspects=False)
-        self._exact, self._is_guessed = exact, spec.is_guessed
+        self._exact, self.is_guessed = exact, spec.is_guessed
         self._has_own_tolerance = spec.rules.absolute != DEFAULT_ABSOLUTE
         self._any_path = not exact and not re.search(r"(?i)absolute|relative|full (?:file )?path", spec.prompt)
         self._requires = self._compare = None
@@ -62,7 +62,7 @@ class Oracle:
         """A caller who catches one exception notices another. With guessed types, the old one may be our doing."""
         if not self._exact or not all(each.kind == "crash" and each.text and not each.exhausted for each in traces):
             return False
-        is_our_doing = self._is_guessed and traces[0].text in WRONG_TYPE
+        is_our_doing = self.is_guessed and traces[0].text in WRONG_TYPE
         return len({each.text for each in traces}) > 1 and not is_our_doing
 
     def learn_scale(self, rows: Sequence[Sequence[Trace]], start: int) -> bool:

@@ -132,5 +132,5 @@ def _difference(spec: Specification, scenario: Scenario, traces: Sequence[Trace]
     return Difference(
         input=show_scenario(spec.interface, scenario),
         outcomes={str(number): shown for number, shown in enumerate(show_traces(spec.interface, traces, spec.rules))},
-        answers={number: answer for number, answer in answers.items() if answer is not None},
+        answers={number: answer for number, answer in answers.items() if answer is not None and not scenario.world},
     )

@@ -80,7 +80,7 @@ class Specification:
     def readings(self, *, exact: bool, lessons: Lessons | None = None) -> Iterator[Reading]:
         """The domain, or where types are missing, guesses at it, likeliest first."""
         shown = _plain(self.examples, self.calls)
-        if self.interface.kind in ("script", "class"):
+        if self.interface.kind == "script":
             domain = self._refined(declared_domain(self.interface, shown), shown)
             if is_opaque(domain) and not shown:
                 from samewise.inputs.guessing.layouts import common_layouts
@@ -122,7 +122,7 @@ def read_specification(problem: Problem, interface: Interface, programs: Sequenc
     # The user's word overrules the statement's.
     stated = [e for e in answered if all((e.args, e.code) != (mine.args, mine.code) for mine in given)]
     declared = interface.parameters
-    interface = _without_scratch(interface, [*given, *stated])
+    interface = interface if interface.members else _without_scratch(interface, [*given, *stated])
     forms = _annotated(interface)
     usable = [*(_with_objects(each, forms) for each in given), *(e for e in stated if _are_plain(e.args, forms))]
     examples = tuple(_as_returned(each, interface, forms) for each in usable)
@@ -210,4 +210,4 @@ def _as_returned(example: Example, interface: Interface, forms: Sequence[Form]) 
 def _inputs_in(demo: str, interface: Interface) -> list[Args]:
     """A model's expected outputs are no better than its code, so only the inputs are kept."""
     examples, calls = read_shown(demo, interface)
-    return [*calls, *(example.args for example in examples)]
+    return [*calls, *(example.args for example in examples if not example.code)]

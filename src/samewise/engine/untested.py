@@ -43,12 +43,30 @@ def gaps_of(investigation: Investigation, each: Candidate) -> list[Gap]:
 
 def common_gaps(investigation: Investigation, candidates: Sequence[Candidate]) -> Iterator[Gap]:
     yield from map(Gap, tests_not_run(investigation))
+    yield from _unworked_members(investigation, candidates)
     for name in investigation.spec.left_out:
         yield Gap(f"The parameter {name} was taken to be for the function's own use, and was never passed.")
     for kind in sorted({trace.detail for each in candidates for trace in each.traces if trace.kind == "opaque"})[:3]:
         yield Gap(f"Some answers could not be compared ({kind}).", True)
+    worlds = [case.scenario.world for case in investigation.table.cases if case.scenario.world]
+    if any(world.draws > 1 for world in worlds):
+        yield Gap("The answers are random, so only what holds of every draw was compared.")
+    if any(world.replies or world.outcomes for world in worlds):
+        yield Gap("No real service or command was reached: their replies were made up.")
     for promise in investigation.table.domain.unread:
         yield Gap(f"This was not understood, so inputs may break it: {shorten(promise)}")
+
+
+def _unworked_members(investigation: Investigation, candidates: Sequence[Candidate]) -> Iterator[Gap]:
+    members = investigation.spec.interface.members
+    worked = {
+        case.args[0][-1][0]
+        for place, case in enumerate(investigation.table.cases if members else ())
+        if case.args and case.args[0] and all(each.traces[place].answered for each in candidates)
+    }
+    names = {member.name for member in members if member.template in worked or not member.has_answer}
+    for name in dict.fromkeys(member.name for member in members if member.name not in names):
+        yield Gap(f"No call of {investigation.spec.interface.name}.{name} worked.", True)
 
 
 def unworked_parameters(investigation: Investigation, each: Candidate, reach: Reach | None) -> list[Parameter]:

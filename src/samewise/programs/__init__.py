@@ -22,8 +22,11 @@ from samewise.programs.signatures import describe
 __all__ = ["extract", "whole_programs"]
 
 
-def extract(problem: Problem) -> tuple[Interface | None, tuple[Program, ...]]:
-    """How to call the problem's programs (None if no sample holds code), and one `Program` for each sample."""
+def extract(problem: Problem, *, exact: bool = False) -> tuple[Interface | None, tuple[Program, ...]]:
+    """How to call the problem's programs (None if no sample holds code), and one `Program` for each sample.
+
+    `exact`: all of a class that a caller could use counts, and not only what the statement speaks of.
+    """
     _check_limits(problem)
     context = read_context(problem)
     texts = [sample.code for sample in problem.samples]
@@ -36,7 +39,7 @@ def extract(problem: Problem) -> tuple[Interface | None, tuple[Program, ...]]:
     programs = {text: assemble(reply, entry, context) for text, reply in distinct.items()}
     interface = describe(entry, context, replies) if entry else None
     if stateful:
-        interface = class_interface(stateful.name, outlines)
+        interface = class_interface(stateful.name, outlines, None if exact else problem.prompt + problem.starter_code)
     if interface:
         _check_interface(interface)
     return interface, tuple(programs[text] for text in texts)

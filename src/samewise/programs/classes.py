@@ -1,17 +1,15 @@
-"""A stateful class as an entry point. Its input is the constructor's arguments, and then a list of calls."""
+"""A class as an entry point: how it is built, and what can then be done with it."""
 
 import ast
 from collections import Counter
 from collections.abc import Sequence
 
 from samewise.core.errors import InputError
+from samewise.core.facts import facts_of
 from samewise.core.program import STEPS, Interface, Parameter
 from samewise.programs.entry import EntryPoint
-from samewise.programs.outline import SOLUTION, Function, Outline
-from samewise.programs.signatures import signature
-
-_SPECIAL = ("__len__", "__contains__", "__getitem__", "__setitem__", "__delitem__", "__call__", "__iter__", "__str__")
-_TEXT_NAMES = ("word", "prefix", "text", "name", "s", "string", "line", "token", "path", "url", "message", "chunk")
+from samewise.programs.members import SLEEP, functions_of, has_methods, members_of, parameters_of
+from samewise.programs.outline import SOLUTION, Outline
 
 
 def class_entry(entry: EntryPoint, outlines: Sequence[Outline]) -> EntryPoint | None:
@@ -27,61 +25,70 @@ def class_entry(entry: EntryPoint, outlines: Sequence[Outline]) -> EntryPoint | 
 
 
 def _classes(outline: Outline, wanted: str) -> list[str]:
-    """The one wanted, or else those that no other class uses. Each has something to call."""
+    """The one wanted, or else those that no other class uses. Each has something to call, or only fields."""
     classes = [node for node in outline.tree.body if isinstance(node, ast.ClassDef) and node.name != SOLUTION]
     if wanted:
-        return [node.name for node in classes if node.name == wanted and _methods(node)]
+        return [node.name for node in classes if node.name == wanted and (has_methods(node) or _constructor([node]))]
     used = {n.id for node in classes for n in ast.walk(node) if isinstance(n, ast.Name) and n.id != node.name}
-    return [node.name for node in classes if node.name not in used and _methods(node)]
+    outermost = [node for node in classes if node.name not in used]
+    only_defines = all(each.is_definition or each.is_import for each in outline.statements)
+    with_fields = [node.name for node in outermost if only_defines and _fields(node)]
+    return [node.name for node in outermost if has_methods(node)] or with_fields
 
 
-def class_interface(name: str, outlines: Sequence[Outline]) -> Interface:
-    """`outlines` are in order of authority. A method counts if most versions of the class have it."""
-    versions = [
-        node for each in outlines for node in each.tree.body if isinstance(node, ast.ClassDef) and node.name == name
-    ]
-    methods = [_methods(node) for node in versions]
-    votes = Counter(method for its in methods for method in its)
-    enough = min(len(versions) // 2 + 1, max(votes.values()))
-    first = {method: function for its in reversed(methods) for method, function in its.items()}
-    steps = [_step(first[method]) for method, count in votes.items() if count >= enough]
-    constructor = [Parameter(p.name, _kind(p), keyword_only=p.keyword_only) for p in _constructor(versions[0])]
-    return Interface("class", name, (*constructor, Parameter(STEPS, f"list[Union[{', '.join(steps)}]]")))
+def class_interface(name: str, outlines: Sequence[Outline], statement: str | None = None) -> Interface:
+    """`outlines` are in order of authority. A member counts if most versions of the class have it.
+
+    A public attribute counts only if the `statement` names it, where there is one.
+    A class that only holds or validates its fields is called as a function is.
+    """
+    versions = [lineage for each in outlines if (lineage := _lineage(name, each))]
+    constructor = _constructor(versions[0])
+    if not any(map(has_methods, versions[0])) and "__init__" not in functions_of(versions[0]):
+        return Interface("function", name, tuple(constructor))
+    offered = [members_of(name, lineage, statement) for lineage in versions]
+    votes = Counter(name for its in offered for name in {member.name for member in its})
+    enough = min(len(versions) // 2 + 1, max(votes.values(), default=0))
+    first = {member.name: its for its in reversed(offered) for member in its}
+    members = [each for name, count in votes.items() if count >= enough for each in first[name] if each.name == name]
+    members.sort(key=lambda member: member.template)
+    if any(facts_of(each.source).reads_clock for each in outlines):
+        members.append(SLEEP)
+    return Interface("class", name, (Parameter(STEPS), *constructor), members=tuple(members))
 
 
-def _step(method: Function) -> str:
-    """The type of one call: the method's name, and then its arguments."""
-    kinds = [_kind(each) for each in _parameters(method) if not each.keyword_only]
-    return f"tuple[{', '.join([f'Literal[{method.name!r}]', *kinds])}]"
+def _lineage(name: str, outline: Outline) -> list[ast.ClassDef]:
+    """The class, and then those of the same program that it inherits from."""
+    classes = {node.name: node for node in outline.tree.body if isinstance(node, ast.ClassDef)}
+    lineage = [classes.pop(name)] if name in classes else []
+    for node in lineage:
+        lineage += [classes.pop(base.id) for base in node.bases if isinstance(base, ast.Name) and base.id in classes]
+    return lineage
 
 
-def _parameters(method: Function) -> list[Parameter]:
-    return [each for each in signature(EntryPoint("method"), method).parameters if not (each.stars or each.call)]
+def _constructor(lineage: Sequence[ast.ClassDef]) -> list[Parameter]:
+    if initialiser := functions_of(lineage).get("__init__"):
+        return [each for each in parameters_of(initialiser) if not each.stars]
+    fields = {each.name: each for node in reversed(lineage) for each in _fields(node)}
+    return sorted(fields.values(), key=lambda each: each.default is not None)
 
 
-def _functions(node: ast.ClassDef) -> dict[str, Function]:
-    return {each.name: each for each in node.body if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef)}
+def _fields(node: ast.ClassDef) -> list[Parameter]:
+    """Those of a dataclass or a model. Their bounds are left off, since refusing what breaks them is its job."""
+    fields = []
+    for each in node.body if node.decorator_list or node.bases else ():
+        match each:
+            case ast.AnnAssign(ast.Name(name), kind, value) if name[0] != "_" and "ClassVar" not in ast.unparse(kind):
+                if isinstance(kind, ast.Subscript) and ast.unparse(kind.value).endswith("Annotated"):
+                    kind = getattr(kind.slice, "elts", [kind])[0]
+                default = ast.unparse(value) if value and _is_default(value) else None
+                fields.append(Parameter(name, ast.unparse(kind), default, keyword_only=True))
+    return fields
 
 
-def _methods(node: ast.ClassDef) -> dict[str, Function]:
-    return {
-        name: function
-        for name, function in _functions(node).items()
-        if (not name.startswith("_") or name in _SPECIAL)
-        and not any(ast.unparse(each).endswith(("property", "setter", "deleter")) for each in function.decorator_list)
-    }
-
-
-def _constructor(node: ast.ClassDef) -> list[Parameter]:
-    if initialiser := _functions(node).get("__init__"):
-        return [each for each in _parameters(initialiser) if each.annotation or not each.default]
-    fields = [each for each in node.body if isinstance(each, ast.AnnAssign) and not each.value and node.decorator_list]
-    return [Parameter(ast.unparse(each.target), ast.unparse(each.annotation)) for each in fields]
-
-
-def _kind(parameter: Parameter) -> str:
-    """Containers mostly do not care what they hold, so a missing type is taken for an integer."""
-    annotation = parameter.annotation or ""
-    if len(annotation) > 1 and annotation not in ("Any", "object", "Hashable"):
-        return annotation
-    return "str" if parameter.name in _TEXT_NAMES else "int"
+def _is_default(value: ast.expr) -> bool:
+    """`Field(ge=0)` is none."""
+    if not (isinstance(value, ast.Call) and ast.unparse(value.func).lower().endswith("field")):
+        return True
+    first = [each for each in value.args if ast.unparse(each) != "..."]
+    return bool(first) or any((keyword.arg or "").startswith("default") for keyword in value.keywords)

@@ -44,7 +44,7 @@ def _class(old: ast.ClassDef, new: Definition | None, before: Module) -> Interfa
     if old not in before.outline.tree.body:
         raise InputError("it is defined under a condition")
     interface = class_interface(old.name, [before.outline])
-    if "Literal" not in str(interface.parameters[-1].annotation):
+    if interface.kind == "class" and not interface.members:
         raise InputError("it has no public method to call")
     return interface
 

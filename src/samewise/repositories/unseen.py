@@ -1,7 +1,6 @@
 """Changes that comparing calls cannot show. Where there is one, finding no difference is no evidence."""
 
 import ast
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -21,7 +20,7 @@ def unseen_change(pair: Pair, interface: Interface) -> str | None:
         return None
     if _heading(old) != _heading(new):
         return "its bases or decorators changed"
-    called = re.findall(r"Literal\['(\w+)'\]", str(interface.parameters[-1].annotation))
+    called = [member.name for member in interface.members]
     left = dict.fromkeys(_unused_changes(_members(old), _members(new), called, pair))
     return f"none of its methods uses {', '.join(left)}" if left else None
 

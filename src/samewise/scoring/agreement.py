@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
 from samewise.core.observation import FAILED, UNKNOWN, Observation, Summary
@@ -38,12 +39,15 @@ def consensus_of(observation: Observation, voters: Sequence[bool]) -> list[Conse
             tally[label] = tally.get(label, 0) + count
     polls = [_poll(tally, chance) for chance, tally in zip(observation.chances, tallies, strict=True)]
     weights = [poll.weight for poll in polls]
+    topics: dict[str, list[int]] = {}
+    for place, topic in enumerate(observation.topics):
+        topics.setdefault(topic, []).append(place)
     rivals = [row for row, _ in votes.most_common(_MOST_RIVALS)]
     known: dict[tuple[tuple[int, ...], bool], Consensus] = {}
     for program, is_voter in zip(programs, voters, strict=True):
         row = program.labels
         if (row, is_voter) not in known:
-            closeness = {rival: _closeness(row, rival, weights) for rival in {*rivals, row}}
+            closeness = {rival: _closeness_by_topic(row, rival, weights, topics) for rival in {*rivals, row}}
             own = closeness[row] * is_voter
             known[row, is_voter] = Consensus(
                 allies=sum(votes[rival] * near for rival, near in closeness.items()) - own,
@@ -87,7 +91,25 @@ def _poll(tally: dict[int, int], chance: float) -> _Poll:
     return _Poll(tally, cast, max(for_values, default=0), chance * (sum(for_values) / cast) if cast else 0.0)
 
 
-def _closeness(first: Sequence[int], second: Sequence[int], weights: Sequence[float]) -> float:
+def _closeness_by_topic(
+    first: Sequence[int], second: Sequence[int], weights: Sequence[float], topics: dict[str, list[int]]
+) -> float:
+    """Programs that differ in one member of many are near, though one of them is wrong, which the power allows for."""
+    if not topics:
+        return _closeness(first, second, weights)
+    compared = (
+        [place for place in places if weights[place] and UNKNOWN not in (first[place], second[place])]
+        for places in topics.values()
+    )
+    each = [
+        _closeness(*([row[place] for place in places] for row in (first, second, weights)))
+        for places in compared
+        if places
+    ]
+    return fmean(each) ** 3 if each else 0.0
+
+
+def _closeness(first: Sequence[float], second: Sequence[float], weights: Sequence[float]) -> float:
     """The chance that no legal input tells them apart. One sure difference is as bad as many."""
     apart, shares_an_answer = 0.0, False
     for one, other, weight in zip(first, second, weights, strict=True):

@@ -49,6 +49,8 @@ def is_deliberate(error: BaseException) -> bool:
         last = last.tb_next
     if last is None or isinstance(error, NotImplementedError | SystemExit):
         return False
+    if type(error).__name__ == "ValidationError":  # A model declares what it refuses, and its library raises.
+        return True
     code = last.tb_frame.f_code
     if code.co_filename == SCENARIO:
         return code.co_name == "<lambda>" and not isinstance(error, TypeError | AttributeError)

@@ -16,8 +16,7 @@ from samewise.core.nodes import ListNode, TreeNode
 from samewise.core.program import Args
 from samewise.worker.compiling import compile_subject
 from samewise.worker.coverage import Coverage
-from samewise.worker.failures import is_deliberate
-from samewise.worker.flattening import MAX_DRAINED, Flattened, Flattener
+from samewise.worker.flattening import MAX_DRAINED
 from samewise.worker.protocol import Compiled, Subject
 
 # What LeetCode runs before a solution. `builtins` comes after the others so that `pow` and `open` stay Python's own.
@@ -107,27 +106,12 @@ class Loader:
     def call(self, names: dict[str, Any], args: Args) -> Any:
         """What it returns may still have to be awaited."""
         interface = self.subject.interface
-        if interface.kind == "class":
-            [(positional, keywords)] = calls_for(interface.parameters[:-1], args[:-1])
-            instance = self.entry(names)(*positional, **keywords)
-            return [_step(instance, method, arguments) for method, *arguments in args[-1]]
         value: Any = self.entry(names)
         if self._is_positional:
             return value(*args)
         for positional, keywords in calls_for(interface.parameters, args):
             value = awaited(value)(*positional, **keywords)
         return value
-
-
-def _step(instance: Any, method: str, arguments: list[Any]) -> Any:
-    """What one call gives, as it is now, since later calls may change it."""
-    try:
-        value = awaited(getattr(instance, method)(*arguments))
-    except Exception as error:
-        if not is_deliberate(error) and not isinstance(error, LookupError):
-            raise
-        return f"raises {type(error).__name__}"
-    return "itself" if value is instance else Flattened(Flattener().flatten(value))
 
 
 def awaited(value: Any) -> Any:

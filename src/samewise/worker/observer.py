@@ -17,6 +17,7 @@ from samewise.worker.objects import OpaqueError
 from samewise.worker.protocol import pack
 from samewise.worker.sharing import shared_objects
 from samewise.worker.statements import run_code
+from samewise.worker.steps import SetUpError, is_refusal, run_steps
 from samewise.worker.streams import Streams
 
 _SCALARS = frozenset([type(None), bool, int, float, str])
@@ -27,7 +28,9 @@ class Observer:
     def __init__(self, loader: Loader, streams: Streams) -> None:
         self._loader, self._streams = loader, streams
         self._all_aspects = loader.subject.all_aspects
-        self._parameters = [each.name for each in loader.subject.interface.parameters]
+        self._interface = loader.subject.interface
+        self._is_class = self._interface.kind == "class"
+        self._parameters = [] if self._is_class else [each.name for each in self._interface.parameters]
         self._messages = Messages()
         self._task = Task(loader.subject.statement)
 
@@ -41,18 +44,26 @@ class Observer:
                 return Trace("skipped", detail=type(refusal).__name__)
         self._messages.clear()
         try:
-            returned = self._loader.call(names, args)
+            if self._is_class:
+                returned = run_steps(self._loader.entry(names), self._interface.parameters, args, self._forget)
+            else:
+                returned = self._loader.call(names, args)
             value = awaited(returned)
             trace = self._answer(value, args, is_awaited=isinstance(returned, AWAITABLE))
+        except SetUpError:
+            return Trace("skipped")
         except Exception as error:
-            if not (self._all_aspects and is_deliberate(error)):
+            if not (is_refusal(error) if self._is_class else is_deliberate(error)):
                 raise
-            value, trace = error, failure(error)
+            value, trace = error, failure(error)._replace(kind="raises")
         if value is not None and not self._all_aspects:
             return trace
         aspects = self._said() + self._drawn(value)
         if not _SCALARS.issuperset(map(type, args)) and (is_built or not _is_still(args, packed)):
-            aspects = _changes(args, build(pickle.loads(packed), names)) + aspects
+            after, before = args, build(pickle.loads(packed), names)
+            if self._is_class:  # Those of its last step.
+                after, before = (steps[-1][2:] if steps else () for steps, *_ in (after, before))
+            aspects = _changes(after, before) + aspects
         return trace._replace(aspects=trace.aspects + aspects) if aspects else trace
 
     def code(self, names: dict[str, Any], scenario: Scenario) -> Trace:

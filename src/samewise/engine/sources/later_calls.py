@@ -21,7 +21,12 @@ _MANY_CALLS = 4
 
 def later_calls(investigation: Investigation, table: Table) -> Iterator[Iterable[Case]]:
     spec = investigation.spec
-    if not has_calls(investigation) or "state" not in spec.rules.aspects:
+    if "state" not in spec.rules.aspects:
+        return
+    if spec.interface.kind == "class":  # A second object shows what the first left in its class or its module.
+        twice = Variation(lambda args: "\n".join([call_on(investigation, args)] * 2), repeats_answer=True)
+        yield [table.case(plain, twice) for plain in telling_inputs(table, 4 * _INPUTS)]
+    if not has_calls(investigation):
         return
     if any(parameter.call for parameter in spec.interface.parameters):
         inputs = telling_inputs(table, 2 * _INPUTS)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
-from samewise.core.domain import Domain
 from samewise.core.program import Args
 from samewise.engine.specification import Specification
 from samewise.inputs.constants import around_constants
@@ -74,15 +73,7 @@ class Proposer:
     def _drawn(self) -> Args | None:
         domain = self._usual if self._rng.random() < 0.7 else self._domain
         size = self._rng.choice(_SIZES[: 4 + 2 * self._rounds])
-        if self._spec.interface.kind == "class":
-            return self._history(domain, size)
         return draw(domain, self._rng, size, self._spec.pool)
-
-    def _history(self, domain: Domain, size: int) -> Args | None:
-        """State shows only in a long run of calls that keeps coming back to the same few values."""
-        draws = [args for _ in range(4) if (args := draw(domain, self._rng, 1, self._spec.pool))]
-        steps = [step for args in draws for step in args[-1]]
-        return (*draws[0][:-1], self._rng.choices(steps, k=self._rng.randint(size, 8 * size))) if steps else None
 
     def _mutated(self) -> Args | None:
         rng = self._rng

@@ -9,6 +9,7 @@ from samewise.engine.candidate import Candidate
 from samewise.engine.case import Case
 from samewise.engine.investigation import Investigation
 from samewise.engine.reruns import measure_startup
+from samewise.engine.sources.histories import HistoryProposer
 from samewise.engine.sources.proposer import Proposer
 from samewise.engine.table import Table
 
@@ -20,7 +21,12 @@ def search(investigation: Investigation, table: Table) -> Iterator[Iterable[Case
     """If every program is already known to be wrong, one round, to group them, is enough."""
     budget, settings, viable = table.budget, investigation.settings, investigation.viable(table)
     is_exacting = settings.effort == "thorough" or investigation.exact
-    proposer = Proposer(investigation.spec, table.prior, Random(settings.seed), extremes=is_exacting)
+    spec, rng = investigation.spec, Random(settings.seed)
+    proposer: Proposer | HistoryProposer
+    if spec.interface.kind == "class":
+        proposer = HistoryProposer(spec, table, rng)
+    else:
+        proposer = Proposer(spec, table.prior, rng, extremes=is_exacting)
     novelty = _Novelty(table, max(viable or table.candidates, key=lambda each: len(each.samples)))
     novelty.among(range(len(table.cases)))
     dull = 0

@@ -51,6 +51,8 @@ def read_statement(
     from samewise.statements.examples.code import Session
     from samewise.statements.examples.sessions import read_sessions
 
+    if interface.kind == "class":
+        return (*examples, *_of_a_class(text, interface, own)), (), ()
     if is_stateful:
         calls += tuple(each.args for each in examples)
         examples = ()
@@ -64,6 +66,16 @@ def read_statement(
                 in_code.append(example)
             inputs += [code for code in session.calls(place) if not _read(code, interface)]
     return (*examples, *in_code[:_MOST_IN_CODE]), calls, tuple(dict.fromkeys(inputs))[:_MOST_IN_CODE]
+
+
+def _of_a_class(text: str, interface: Interface, own: frozenset[str]) -> list[Example]:
+    from samewise.statements.examples.code import Session
+    from samewise.statements.examples.histories import class_sessions
+
+    found: list[Example] = []
+    for steps in class_sessions(text, interface):
+        found += filter(None, map(Session(steps, interface.name, own).example, range(len(steps))))
+    return found[:_MOST_IN_CODE]
 
 
 def _is_read_as_plain(
@@ -113,7 +125,7 @@ def _consistent(examples: Iterable[Example]) -> tuple[Example, ...]:
     """Each input once, and not at all if it is given two answers."""
     by_input = defaultdict(list)
     for example in examples:
-        by_input[_key(example.args)].append(example)
+        by_input[example.code or _key(example.args)].append(example)
     return tuple(first for first, *rest in by_input.values() if all(other == first for other in rest))
 
 

@@ -26,7 +26,6 @@ from samewise.statements.examples.literals import (
 )
 from samewise.statements.examples.samples import read_samples
 from samewise.statements.examples.sessions import read_sessions
-from samewise.statements.examples.steps import parse_steps
 
 _CALL = r"\s*+(?:>>> *|assert +)?(?:\w+(?:\(\))?\.)?(\w++) ?(?=\()"
 _MOST_STEPS = 200
@@ -47,7 +46,7 @@ def parse_typed_examples(text: str, interface: Interface, own: frozenset[str]) -
 def _for_calls(text: str, interface: Interface, own: frozenset[str]) -> list[Example]:
     """Literals are kept as values, from which other inputs can be made."""
     try:
-        return [parse_steps(text) if interface.kind == "class" else _exact_call(text, interface)]
+        return [_exact_call(text, interface)]
     except UnreadableError as error:
         if isinstance(error, UnfitError):
             raise
@@ -76,7 +75,7 @@ def _as_code(text: str, entry: str, own: frozenset[str]) -> list[Example]:
 
 def _plain_if_possible(example: Example, interface: Interface) -> Example:
     with suppress(UnreadableError):
-        if interface.kind != "class" and not isinstance(example.expected, Source):
+        if not isinstance(example.expected, Source):
             outcome = f"raises {example.raises}" if example.raises else f"== {show_value(example.expected)}"
             return _exact_call(f"{example.code} {outcome}", interface)
     return example
@@ -99,6 +98,8 @@ def _as_a_statement_has_it(text: str, interface: Interface) -> Example | None:
 
 
 def _exact_call(text: str, interface: Interface) -> Example:
+    if interface.kind == "class":
+        raise UnreadableError("it claims nothing of an object of the class")
     start = re.match(_CALL, text)
     if start is None or start[1] != interface.name:
         raise UnreadableError(f"it does not start with a call of {interface.name}")

@@ -1,0 +1,129 @@
+"""What a caller can do with an object of a class: methods, properties, attributes, operators and `with`."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from samewise.core.program import Member, Parameter
+from samewise.programs.entry import EntryPoint
+from samewise.programs.outline import Function
+from samewise.programs.signatures import signature
+
+SLEEP = Member("time.sleep", "time.sleep({})", (Parameter("seconds", "Literal[1, 0.5, 2, 5, 61, 3601, 86401]"),), False)
+
+_ARITHMETIC = {
+    "add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**", "matmul": "@",
+    "and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>",
+}  # fmt: skip
+_COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_OPERATORS = {
+    **{name: f"it {sign} {{}}" for name, sign in (_ARITHMETIC | _COMPARISONS).items()},
+    **{f"r{name}": f"{{}} {sign} it" for name, sign in _ARITHMETIC.items()},
+    **{f"i{name}": f"it {sign}= {{}}" for name, sign in _ARITHMETIC.items()},
+    **{name: f"{name}(it)" for name in ("len", "str", "bool", "int", "float", "abs", "next")},
+    "iter": "iter(it)",
+    "reversed": "reversed(it)",
+    "neg": "-it",
+    "invert": "~it",
+    "contains": "{} in it",
+    "getitem": "it[{}]",
+    "setitem": "it[{}] = {}",
+    "delitem": "del it[{}]",
+}
+_SCALES = ("mul", "truediv", "floordiv", "mod", "pow", "lshift", "rshift", "rmul")
+_FOR_A_FRAMEWORK = ("validator", "serializer", "overload", "deleter")
+_MOST_IN_A_BLOCK = 3
+
+
+def functions_of(lineage: Sequence[ast.ClassDef]) -> dict[str, Function]:
+    """With a property's setter under its name and `=`."""
+    functions = (each for node in reversed(lineage) for each in node.body if isinstance(each, Function))
+    return {
+        each.name + ("=" if _is_marked(each, "setter") else ""): each
+        for each in functions
+        if not _is_marked(each, *_FOR_A_FRAMEWORK)
+    }
+
+
+def has_methods(node: ast.ClassDef) -> bool:
+    return any(_of_function(node.name, name, function) for name, function in functions_of([node]).items())
+
+
+def members_of(owner: str, lineage: Sequence[ast.ClassDef], statement: str | None) -> list[Member]:
+    functions = functions_of(lineage)
+    members = [member for name, function in functions.items() for member in _of_function(owner, name, function)]
+    if "__enter__" in functions:
+        members += _blocks([each for each in members if each.parameters and each.template.startswith("it")])
+    attributes = (name for name in _attributes(lineage) if name not in functions)
+    members += [Member(name, f"it.{name}") for name in attributes if statement is None or _names(statement, name)]
+    return members
+
+
+def parameters_of(method: Function) -> list[Parameter]:
+    return [each for each in signature(EntryPoint("method"), method).parameters if not each.call]
+
+
+def _of_function(owner: str, name: str, function: Function) -> list[Member]:
+    parameters = [_of_own_type(each, owner, name) for each in parameters_of(function)]
+    if template := name.startswith("__") and _OPERATORS.get(name.strip("_")):
+        is_statement = template.startswith("del") or re.search(r"[^=!<>]= ", template)
+        return [Member(name, template, tuple(parameters[: template.count("{}")]), not is_statement)]
+    if name.startswith("_") and name != "__call__":
+        return []
+    if name.endswith("="):
+        return [Member(name, f"it.{name[:-1]} = {{}}", tuple(parameters[:1]), False)]
+    if _is_marked(function, "property"):
+        return [Member(name, f"it.{name}")]
+    # Each option is passed by name, with the others left out.
+    required = [each for each in parameters if each.default is None and each.stars != "**"]
+    ways = [required, *([*required, each] for each in parameters if each not in required)]
+    callee = "it" if name == "__call__" else f"it.{name}"
+    return [Member(name, f"{callee}({', '.join(map(_slot, way))})", tuple(way)) for way in ways]
+
+
+def _slot(parameter: Parameter) -> str:
+    is_named = not parameter.stars and (parameter.keyword_only or parameter.default is not None)
+    return f"{parameter.name}={{}}" if is_named else f"{parameter.stars}{{}}"
+
+
+def _of_own_type(parameter: Parameter, owner: str, method: str) -> Parameter:
+    """The other side of an operator is most often another of the same class."""
+    is_operand = method.strip("_") in _COMPARISONS | _ARITHMETIC and method.startswith("__")
+    is_open = parameter.annotation in (None, "object", "Any")
+    if parameter.annotation == "Self" or (
+        is_open and method.strip("_") not in _SCALES and (is_operand or parameter.name == "other")
+    ):
+        return replace(parameter, annotation=owner)
+    return parameter
+
+
+def _blocks(changes: Sequence[Member]) -> Iterator[Member]:
+    """A `with` block that ends well, and one that fails."""
+    for change in [Member("", "pass"), *changes[:_MOST_IN_A_BLOCK]]:
+        block = f"with it:\n    {change.template}"
+        yield Member("with", block, change.parameters, False)
+        yield Member("with", f"{block}\n    raise ValueError", change.parameters, False)
+
+
+def _attributes(lineage: Sequence[ast.ClassDef]) -> list[str]:
+    """The public ones that every object has from the start."""
+    names = [each.target for node in lineage for each in node.body if isinstance(each, ast.AnnAssign)]
+    initialiser = functions_of(lineage).get("__init__")
+    stored = [
+        node.attr
+        for node in (ast.walk(initialiser) if initialiser else ())
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and ast.unparse(node.value) == "self"
+    ]
+    return [name for name in dict.fromkeys([*map(ast.unparse, names), *stored]) if not name.startswith("_")]
+
+
+def _names(statement: str, attribute: str) -> bool:
+    """As code, since a word such as `items` may be there for any reason."""
+    name = re.escape(attribute)
+    return bool(re.search(rf"[.`]{name}\b|\b{name}`? (?:attribute|field|property)|attributes? `?{name}\b", statement))
+
+
+def _is_marked(function: Function, *endings: str) -> bool:
+    marks = (each.func if isinstance(each, ast.Call) else each for each in function.decorator_list)
+    return any(ast.unparse(mark).endswith(endings) for mark in marks)
