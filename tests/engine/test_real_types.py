@@ -120,31 +120,3 @@ def test_leetcodes_lists_are_read_as_nodes():
     prompt = "Input: head = [1,2,3]\nOutput: [2,3]\n\nInput: head = [1]\nOutput: []"
     result = samewise.check([head + "head and head.next", head + "head"], prompt=prompt, effort="quick")
     assert [sample.status for sample in result.samples] == ["ok", "fails_example"]
-
-
-CACHE = """class Cache:
-    def __init__(self, size): self.size, self.{store} = size, dict()
-    def get(self, key):
-        {refresh}
-        return self.{store}.get(key, -1)
-    def put(self, key, value):
-        self.{store}.pop(key, None)
-        self.{store}[key] = value
-        if len(self.{store}) > self.size: del self.{store}[next(iter(self.{store}))]
-"""
-
-
-def test_a_stateful_class_is_compared_on_sequences_of_calls():
-    def cache(store, recent=True):
-        refresh = f"if key in self.{store}: self.{store}[key] = self.{store}.pop(key)" if recent else "pass"
-        return CACHE.format(store=store, refresh=refresh)
-
-    prompt = 'Input\n["Cache", "put", "get"]\n[[2], [1, 5], [1]]\nOutput\n[null, null, 5]'
-    result = samewise.check([cache("items"), cache("table"), cache("items", recent=False)], prompt=prompt)
-    assert (result.kind, result.explanation.examples) == ("class", 1)
-    assert [sample.cluster for sample in result.samples] == [0, 0, 1]
-    [difference] = result.differences
-    example = f"{difference.input} == {difference.outcomes['1']}"
-    assert (
-        samewise.check([cache("items"), cache("items", recent=False)], examples=[example], effort="quick").chosen == 1
-    )

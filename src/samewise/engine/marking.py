@@ -31,7 +31,7 @@ def mark(oracle: Oracle, example: Example, trace: Trace) -> Mark:
         return "failed"
     answer, expected = decode(trace.text) if example.expected is None else answer_of(trace), example.expected
     match decode(trace.aspect(EXAMPLE)):
-        case str(shown) if _reads_alike(shown, example.expected_text or ""):
+        case str(shown) if _reads_alike(shown, example.expected_text or "") or answer == example.expected_text:
             return "passed"
         case [True, _]:
             return "passed"

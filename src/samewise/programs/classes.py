@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from samewise.core.errors import InputError
 from samewise.core.facts import facts_of
-from samewise.core.program import STEPS, Interface, Parameter
+from samewise.core.program import STEPS, Interface, Member, Parameter
 from samewise.programs.entry import EntryPoint
 from samewise.programs.members import SLEEP, functions_of, has_methods, members_of, parameters_of
 from samewise.programs.outline import SOLUTION, Outline
@@ -42,19 +42,31 @@ def class_interface(name: str, outlines: Sequence[Outline], statement: str | Non
     A public attribute counts only if the `statement` names it, where there is one.
     A class that only holds or validates its fields is called as a function is.
     """
-    versions = [lineage for each in outlines if (lineage := _lineage(name, each))]
+    outlines = [each for each in outlines if _lineage(name, each)]
+    versions = [_lineage(name, each) for each in outlines]
     constructor = _constructor(versions[0])
     if not any(map(has_methods, versions[0])) and "__init__" not in functions_of(versions[0]):
         return Interface("function", name, tuple(constructor))
-    offered = [members_of(name, lineage, statement) for lineage in versions]
+    classes = [node for each in outlines for node in each.tree.body if isinstance(node, ast.ClassDef)]
+    offered = [members_of(lineage, classes, statement) for lineage in versions]
     votes = Counter(name for its in offered for name in {member.name for member in its})
     enough = min(len(versions) // 2 + 1, max(votes.values(), default=0))
     first = {member.name: its for its in reversed(offered) for member in its}
     members = [each for name, count in votes.items() if count >= enough for each in first[name] if each.name == name]
+    # A skeleton has no bodies to show what its methods take.
+    members = [max(_same_in(offered, each), key=_typed) for each in members]
     members.sort(key=lambda member: member.template)
     if any(facts_of(each.source).reads_clock for each in outlines):
         members.append(SLEEP)
     return Interface("class", name, (Parameter(STEPS), *constructor), members=tuple(members))
+
+
+def _same_in(offered: Sequence[Sequence[Member]], member: Member) -> list[Member]:
+    return [each for its in offered for each in its if each.template == member.template]
+
+
+def _typed(member: Member) -> int:
+    return sum(bool(each.annotation) for each in member.parameters)
 
 
 def _lineage(name: str, outline: Outline) -> list[ast.ClassDef]:

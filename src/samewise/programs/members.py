@@ -47,12 +47,14 @@ def functions_of(lineage: Sequence[ast.ClassDef]) -> dict[str, Function]:
 
 
 def has_methods(node: ast.ClassDef) -> bool:
-    return any(_of_function(node.name, name, function) for name, function in functions_of([node]).items())
+    return any(_of_function({node.name: set()}, name, function) for name, function in functions_of([node]).items())
 
 
-def members_of(owner: str, lineage: Sequence[ast.ClassDef], statement: str | None) -> list[Member]:
+def members_of(lineage: Sequence[ast.ClassDef], others: Sequence[ast.ClassDef], statement: str | None) -> list[Member]:
+    """`others` are all the program's classes, whose objects a method may take."""
     functions = functions_of(lineage)
-    members = [member for name, function in functions.items() for member in _of_function(owner, name, function)]
+    offers = {node.name: {*functions_of([node]), *_attributes([node])} for node in (lineage[0], *others)}
+    members = [member for name, function in functions.items() for member in _of_function(offers, name, function)]
     if "__enter__" in functions:
         members += _blocks([each for each in members if each.parameters and each.template.startswith("it")])
     attributes = (name for name in _attributes(lineage) if name not in functions)
@@ -64,8 +66,8 @@ def parameters_of(method: Function) -> list[Parameter]:
     return [each for each in signature(EntryPoint("method"), method).parameters if not each.call]
 
 
-def _of_function(owner: str, name: str, function: Function) -> list[Member]:
-    parameters = [_of_own_type(each, owner, name) for each in parameters_of(function)]
+def _of_function(offers: dict[str, set[str]], name: str, function: Function) -> list[Member]:
+    parameters = [_with_class(each, function, offers) for each in parameters_of(function)]
     if template := name.startswith("__") and _OPERATORS.get(name.strip("_")):
         is_statement = template.startswith("del") or re.search(r"[^=!<>]= ", template)
         return [Member(name, template, tuple(parameters[: template.count("{}")]), not is_statement)]
@@ -87,15 +89,21 @@ def _slot(parameter: Parameter) -> str:
     return f"{parameter.name}={{}}" if is_named else f"{parameter.stars}{{}}"
 
 
-def _of_own_type(parameter: Parameter, owner: str, method: str) -> Parameter:
-    """The other side of an operator is most often another of the same class."""
-    is_operand = method.strip("_") in _COMPARISONS | _ARITHMETIC and method.startswith("__")
-    is_open = parameter.annotation in (None, "object", "Any")
-    if parameter.annotation == "Self" or (
-        is_open and method.strip("_") not in _SCALES and (is_operand or parameter.name == "other")
-    ):
-        return replace(parameter, annotation=owner)
-    return parameter
+def _with_class(parameter: Parameter, function: Function, offers: dict[str, set[str]]) -> Parameter:
+    """An operand is most often of the same class, and another object is of the class that has what is asked of it.
+
+    `offers` has the members of each class, the method's own first.
+    """
+    if parameter.annotation not in (None, "object", "Any", "Self"):
+        return parameter
+    name = function.name.strip("_") if function.name.startswith("__") else ""
+    if parameter.annotation == "Self" or (name in _COMPARISONS | _ARITHMETIC and name not in _SCALES):
+        return replace(parameter, annotation=next(iter(offers)))
+    attributes = (node for node in ast.walk(function) if isinstance(node, ast.Attribute))
+    asked = {node.attr for node in attributes if getattr(node.value, "id", None) == parameter.name}
+    asked = {each for each in asked if not any(hasattr(kind, each) for kind in (list, dict, set, str))}
+    fitting = (owner for owner, offered in offers.items() if asked and not asked.isdisjoint(offered))
+    return replace(parameter, annotation=next(fitting, parameter.annotation))
 
 
 def _blocks(changes: Sequence[Member]) -> Iterator[Member]:
