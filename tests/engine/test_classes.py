@@ -125,14 +125,16 @@ def test_a_public_attribute_counts_for_a_caller_and_where_the_statement_names_it
 def test_a_list_that_all_objects_share_is_a_finding():
     result = samewise.check(
         [
-            "class Bag:\n    items = []\n    def add(self, n: int):\n        self.items.append(n)\n        return len(self.items)"
+            "class Bag:\n    items = []\n    def add(self, n: int):\n"
+            "        self.items.append(n)\n        return len(self.items)"
         ]
     )
     assert [finding.kind for finding in result.findings] == ["spoilt_by_earlier_call"]
 
 
 def test_a_class_that_only_validates():
-    model = "import dataclasses\n@dataclasses.dataclass\nclass Age:\n    years: int\n    def __post_init__(self):\n        if {}: raise ValueError"
+    model = "import dataclasses\n@dataclasses.dataclass\nclass Age:\n    years: int\n"
+    model += "    def __post_init__(self):\n        if {}: raise ValueError"
     result = samewise.check([model.format(test) for test in ("self.years < 18", "18 > self.years", "self.years <= 18")])
     assert [sample.cluster for sample in result.samples] == [0, 0, 1]
     assert result.differences[0].input == "Age(years=18)"

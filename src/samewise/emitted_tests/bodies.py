@@ -2,9 +2,8 @@
 
 import ast
 import builtins
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from samewise.core.display import show_input, show_value
@@ -21,7 +20,6 @@ from samewise.engine.candidate import Candidate
 
 FIXTURES = ("program", "monkeypatch", "capsys", "caplog", "recwarn")
 _TAKEN_NAMES = (*FIXTURES, RESULT, "expected", "world", "approx", "pytest", "described", "asyncio", "np", "pd", "json")
-_RAISES = re.compile(r"raises (\w+)")
 _Variables = dict[str, tuple[int, str]]
 
 

@@ -7,9 +7,9 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
-from samewise.core.domain import BOOLEAN, Choice, Collection, Domain, Either, Row, Variable
+from samewise.core.domain import Domain
 from samewise.core.limits import parse_python
-from samewise.core.program import STEPS, Args, Example, Interface, Member, Parameter
+from samewise.core.program import Args, Example, Interface, Member, Parameter
 from samewise.core.trace import WRONG_TYPE
 from samewise.core.values import Source
 from samewise.engine.candidate import Candidate
@@ -23,6 +23,7 @@ from samewise.inputs.guessing.clues import Clues
 from samewise.inputs.guessing.readings import Reading, readings
 from samewise.inputs.membership import fits
 from samewise.inputs.pool import Pool
+from samewise.inputs.steps import steps_variable
 from samewise.programs.members import functions_of
 from samewise.sandbox.runner import Run, run_all
 from samewise.sandbox.sandbox import Sandbox
@@ -44,7 +45,7 @@ class _Typed(NamedTuple):
 def read_class(
     sandbox: Sandbox, spec: Specification, candidates: Sequence[Candidate], budget: Budget, rng: Random, *, exact: bool
 ) -> tuple[Specification, Domain]:
-    """In the domain, a step starts with its member's template as a `Source`, which nothing mutates or shrinks."""
+    """The specification, with what builds steps and with those that the examples show, and its domain."""
     interface, histories = spec.interface, _histories(spec)
     shown: dict[Member, list[Args]] = {member: [] for member in interface.members}
     for member, values in (step for history in histories for step in history.steps):
@@ -57,13 +58,11 @@ def read_class(
     trial = _Trial(candidates[:_TRIAL_PROGRAMS], budget, rng, pool)
     made = trial.best_constructor(making)
     chosen = {Source(each.member.template): trial.best_member(each, made) for each in members}
-    rows = tuple(
-        Row((Choice((key,)), BOOLEAN, *(v.shape for v in its.domain.variables))) for key, its in chosen.items()
-    )
-    steps = Form(Collection(Either(rows)), lambda plain: [_built(step, chosen) for step in plain])
-    domain = Domain((Variable(STEPS, steps.shape, "annotation"), *made.domain.variables))
+    variable = steps_variable({key: reading.domain for key, reading in chosen.items()})
+    steps = Form(variable.shape, lambda plain: [_built(step, chosen) for step in plain])
+    domain = Domain((variable, *made.domain.variables))
     calls = [([(Source(m.template), False, *values) for m, values in each.steps], *each.given) for each in histories]
-    calls = [([step for step in its if fits(Either(rows), step, {})], *given) for its, *given in calls]
+    calls = [([step for step in its if fits(variable.shape, [step], {})], *given) for its, *given in calls]
     spec = replace(
         spec,
         interface=replace(interface, members=tuple(each.member for each in members)),

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from samewise.core.display import shorten
+from samewise.core.domain import Domain
 from samewise.core.problem import Problem
 from samewise.core.program import Interface, Program
 from samewise.core.settings import Settings
+from samewise.core.values import Source
 from samewise.engine.candidate import Candidate
 from samewise.engine.effort import BUDGETS
 from samewise.engine.hints import resolve_types
@@ -21,6 +23,7 @@ from samewise.engine.trials import choose_reading
 from samewise.engine.worlds import Worlds
 from samewise.inputs.description import describe
 from samewise.inputs.prior import read_prior
+from samewise.inputs.steps import member_domains
 from samewise.sandbox.environment import snapshot
 from samewise.sandbox.runner import Runner
 from samewise.sandbox.sandbox import Sandbox
@@ -51,6 +54,9 @@ class Investigation:
 
     def assumptions(self) -> tuple[str, ...]:
         requires = [f"requires {self.problem.requires}"] if self.problem.requires else []
+        if self.spec.interface.kind == "class":
+            given, members = member_domains(self.table.domain)
+            return (*describe(given), *(_describe_step(*each) for each in members.items()), *requires)
         parameters = zip(self.spec.interface.parameters, self.spec.forms, strict=False)
         built = [
             f"{each.name} is built from that, as {shorten(each.annotation or '')}"
@@ -58,6 +64,11 @@ class Investigation:
             if form.build and not form.name
         ]
         return (*describe(self.table.domain, self.spec.forms), *built, *requires, *describe_rules(self.spec.rules))
+
+
+def _describe_step(template: Source, domain: Domain) -> str:
+    step = " ".join(template.text.format(*(each.name for each in domain.variables)).split())
+    return "; ".join([step, *(line.rpartition(" (")[0] for line in describe(domain))])
 
 
 @contextmanager

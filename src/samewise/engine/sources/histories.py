@@ -5,15 +5,16 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from samewise.core.domain import Collection, Domain, Either, Row, Variable
 from samewise.core.observation import RAISED
 from samewise.core.program import Args
+from samewise.core.values import Source
 from samewise.engine.specification import Specification
 from samewise.engine.table import Table
 from samewise.inputs.constants import around_constants
 from samewise.inputs.drawing import draw
 from samewise.inputs.membership import fits
 from samewise.inputs.mutation import mutate
+from samewise.inputs.steps import member_domains
 
 Step = tuple[Any, ...]
 
@@ -29,7 +30,7 @@ class HistoryProposer:
 
     def __init__(self, spec: Specification, table: Table, rng: Random) -> None:
         self._spec, self._table, self._rng = spec, table, rng
-        self._domains = [_parts(table.prior.usual_domain()), _parts(table.domain)]
+        self._domains = [member_domains(table.prior.usual_domain()), member_domains(table.domain)]
         self._runs = list(spec.shown)
         self._shown = [step for steps, *_ in spec.shown for step in steps]
         self._shown_given = [tuple(given) for _, *given in spec.shown]
@@ -105,7 +106,7 @@ class HistoryProposer:
         required = sum(not variable.optional for variable in domain.variables)
         return drawn and drawn[: rng.choice((required, len(drawn), len(drawn)))]
 
-    def _step(self, key: object, which: int, used: list[Any]) -> Step | None:
+    def _step(self, key: Source, which: int, used: list[Any]) -> Step | None:
         """`used` are the values that the run has passed so far. This step's are added."""
         rng, domain, pool = self._rng, self._domains[which][1][key], self._spec.pool
         shown = [step[2:] for step in self._shown if step[0] == key]
@@ -124,18 +125,6 @@ class HistoryProposer:
             again.append(rng.choice(others) if others and rng.random() < 0.5 else value)
         used += _reusable(again)
         return key, False, *again
-
-
-def _parts(domain: Domain) -> tuple[Domain, dict[Any, Domain]]:
-    """The constructor's domain, and each member's."""
-    steps, *given = domain.variables
-    assert isinstance(steps.shape, Collection) and isinstance(steps.shape.item, Either)
-    members = {}
-    for row in steps.shape.item.options:
-        assert isinstance(row, Row)
-        key, _, *shapes = row.items
-        members[key.values[0]] = Domain(tuple(Variable(f"_{place}v", shape) for place, shape in enumerate(shapes)))  # type: ignore[union-attr]
-    return Domain(tuple(given)), members
 
 
 def _reusable(values: list[Any]) -> list[Any]:

@@ -9,6 +9,7 @@ from samewise.core.display import show_call, show_entry, show_value
 from samewise.core.encoding import decode
 from samewise.core.program import Args
 from samewise.core.trace import WANTS
+from samewise.core.values import Record
 from samewise.engine.case import Case, Variation
 from samewise.engine.investigation import Investigation
 from samewise.engine.sources.bases import call_on, has_calls, standing_alone, telling_inputs
@@ -17,6 +18,7 @@ from samewise.programs.readers import state_readers
 
 _INPUTS = 8
 _MANY_CALLS = 4
+_ITSELF = Record("it", {})
 
 
 def later_calls(investigation: Investigation, table: Table) -> Iterator[Iterable[Case]]:
@@ -25,7 +27,11 @@ def later_calls(investigation: Investigation, table: Table) -> Iterator[Iterable
         return
     if spec.interface.kind == "class":  # A second object shows what the first left in its class or its module.
         twice = Variation(lambda args: "\n".join([call_on(investigation, args)] * 2), repeats_answer=True)
-        yield [table.case(plain, twice) for plain in telling_inputs(table, 4 * _INPUTS)]
+        yield [
+            table.case(plain, twice)
+            for plain in telling_inputs(table, 4 * _INPUTS)
+            if _answer_to(table, plain) != _ITSELF
+        ]
     if not has_calls(investigation):
         return
     if any(parameter.call for parameter in spec.interface.parameters):

@@ -11,6 +11,7 @@ from samewise.core.program import Args
 from samewise.inputs.prior.narrowing import narrowed, tied
 from samewise.inputs.prior.traits import CHARACTERS, Look, Trait, look_of, traits_of
 from samewise.inputs.shapes import parts
+from samewise.inputs.steps import is_steps
 
 # The chance that an input is legal although it has a trait that no example has.
 CHANCES = {
@@ -124,11 +125,13 @@ def _single_traits(domain: Domain, examples: Sequence[Args], words: str) -> Iter
             kinds.discard("empty")
         if re.search(r"case\b|capital", words):
             kinds.discard("capitals")
+        if is_steps(variable):
+            kinds.discard("empty")
         yield from (Trait(kind, (variable.name,)) for kind in kinds)
 
 
 def _paired_traits(domain: Domain, examples: Sequence[Args], words: str) -> Iterator[Trait]:
-    for first, second in combinations(domain.variables, 2):
+    for first, second in combinations([each for each in domain.variables if not is_steps(each)], 2):
         names = (second.name, first.name)
         match first.shape, second.shape:
             case (Collection(), Collection()) | (Text(), Text()):
