@@ -9,7 +9,9 @@ import contextlib
 import copy
 import io
 import itertools
+import time
 from random import Random
+from unittest import mock
 
 import pytest
 
@@ -65,7 +67,7 @@ def seen(program, code):
     *earlier, last = ast.parse(code).body
     printed = io.StringIO()
     try:
-        with contextlib.redirect_stdout(printed):
+        with contextlib.redirect_stdout(printed), mock.patch.dict(vars(time)):  # Its set-up may stop the clock.
             exec(ast.unparse(ast.Module(earlier, [])), names)
             value = eval(ast.unparse(last), names)
             if asyncio.iscoroutine(value):

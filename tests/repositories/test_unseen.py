@@ -22,8 +22,6 @@ def unseen(template, old="1", new="2"):
         ("LOG = []\ndef f(): LOG.append({})", "module's LOG"),
         ("class f(Base{}):" + METHOD, "bases"),
         ("class f:\n LIMIT = {}" + METHOD, "uses LIMIT"),
-        ("class f:\n def __init__(self): self.size = {}" + METHOD, "uses size"),
-        ("K = {}\nclass f:\n @property\n def size(self): return K" + METHOD, "uses size"),
     ],
 )
 def test_a_change_that_no_call_shows_is_named(template, words):

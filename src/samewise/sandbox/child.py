@@ -5,8 +5,8 @@ import pickle
 import select
 import signal
 import socket
-import time
 from pathlib import Path
+from time import monotonic  # Bound now, since a caller whose tests stop the clock must not stop the watchdog.
 from typing import Literal, NamedTuple, Self
 
 from samewise.core.errors import SandboxError
@@ -74,7 +74,7 @@ class Child:
         """Waits for the job's end. The child may use `first` CPU seconds for its first line, then `each` for a line."""
         poller = select.poll()
         watchdog = None
-        due = time.monotonic() + _TICK
+        due = monotonic() + _TICK
         while True:
             poller.register(self._socket, select.POLLIN | (select.POLLOUT if self._unsent else 0))
             events = sum(event for _, event in poller.poll(_TICK * 1000))
@@ -82,8 +82,8 @@ class Child:
                 self._write()
             if events & ~select.POLLOUT and (reply := self._read()):
                 return reply
-            if time.monotonic() >= due:
-                due = time.monotonic() + _TICK
+            if monotonic() >= due:
+                due = monotonic() + _TICK
                 watchdog = watchdog or _Watchdog(self._pid, first, each, total)
                 if watchdog.bites(os.fstat(self._replies).st_size):
                     return self._end("overstayed")
@@ -146,7 +146,7 @@ class _Watchdog:
         self._first, self._each, self._total = first, each, total + first
         self._size = 0
         self._charged = self._line_cpu = self._line_idle = 0.0
-        self._looked = time.monotonic()
+        self._looked = monotonic()
         try:
             self._process = psutil.Process(pid)
             self._cpu = sum(self._process.cpu_times()[:2])
@@ -158,7 +158,7 @@ class _Watchdog:
             cpu, status = sum(self._process.cpu_times()[:2]), self._process.status()
         except self._errors:
             return True
-        now = time.monotonic()
+        now = monotonic()
         used = cpu - self._cpu
         idle = min(now - self._looked, 2 * _TICK) if not used and status in ("sleeping", "stopped", "zombie") else 0.0
         self._cpu, self._looked = cpu, now

@@ -313,5 +313,5 @@ def test_of_examples_inside_examples_only_the_innermost_is_read():
 def test_the_lists_of_a_class_are_found_among_noise_unless_nested_too_deeply(noise):
     box = Interface("class", "Box", (Parameter("calls"),))
     lists = '\n["Box", "put"]\n[[], [{}]]\nOutput\n[null, true]\n'
-    assert read_examples(noise + lists.format(1), box) == (Example(([("put", 1)],), [True]),)
+    assert read_examples(noise + lists.format(1), box) == (Example((), [True], code="it = Box()\n[it.put(1)]"),)
     assert read_examples(lists.format("[" * 500 + "]" * 500), box) == ()
