@@ -47,6 +47,11 @@ class Learned:
     scores: ConceptScores
 
 
+def is_learned(folder: Path) -> bool:
+    """Whether `demos learn` has written to it. A project may well have a file by one of these names."""
+    return (folder / CANDIDATES).exists() and sum((folder / name).exists() for name in FILES) > 1
+
+
 def read_learned(folder: Path) -> Learned:
     settings = read_settings(folder)
     if not (folder / SCORES).exists():

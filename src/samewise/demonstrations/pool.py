@@ -1,4 +1,4 @@
-"""Solved problems to choose from: the user's own, a benchmark's, or those that a `batch` run accepted."""
+"""Solved problems to choose from: the user's own, a project's functions, a benchmark's, or those that a `batch` run accepted."""
 
 import ast
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,8 @@ from samewise.core.errors import InputError
 from samewise.core.limits import MAX_STATEMENT_CHARACTERS, guarded_parsing, parse_python, require_within
 from samewise.core.records import Record, read_records
 from samewise.demonstrations.copies import Gist, Gists
-from samewise.demonstrations.protocol import MBPP_SPLITS
+from samewise.demonstrations.project import project_records
+from samewise.demonstrations.protocol import MBPP_SPLITS, Demonstration
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,15 +24,40 @@ class Solved:
     record: Record = field(compare=False)
     """As a pool's file holds it, with any fields of the user's own. A NaN among them is stored as null."""
 
+    @property
+    def function(self) -> str | None:
+        """The full name of a project's function. Its `prompt` is its signature and docstring."""
+        name = self.record.get("project_function")
+        return name if isinstance(name, str) and self.prompt in self.code else None
 
-def read_pool(*paths: Path, split: str | None = None) -> tuple[Solved, ...]:
-    """Each distinct pair of statement and code, once. `split` keeps one part of MBPP."""
+    @property
+    def body(self) -> str:
+        """The code that the statement does not already hold."""
+        return self.code.partition(self.prompt)[2] if self.function else self.code
+
+    def shown(self) -> Demonstration:
+        if not self.function:
+            return Demonstration(self.prompt, self.code)
+        imports, stub, body = self.code.partition(self.prompt)
+        return Demonstration(stub, stub + body, imports.strip())
+
+
+def read_pool(*paths: Path, split: str | None = None, project: Path | None = None) -> tuple[Solved, ...]:
+    """Each distinct pair of statement and code, once. `split` keeps one part of MBPP.
+
+    A folder is a source tree, whose modules are imported from `project` if that holds it.
+    """
     pool: dict[tuple[str, str], Solved] = {}
     for path in paths:
-        for place, found in read_records(path):
+        for place, found in project_records(path, project) if path.is_dir() else read_records(path):
             if (record := _in_pool_form(found, split, place)) is not None:
                 solved = solved_from(record, place)
                 pool.setdefault((solved.prompt, solved.code), solved)
+    if not pool and all(path.is_dir() for path in paths):
+        raise InputError(
+            f"git tracks no documented function in {', '.join(map(str, paths))}; a demonstration is a function "
+            "with a docstring, at the top level of a module that is not a test"
+        )
     if not pool:
         raise InputError(
             f"no solved problem in {', '.join(map(str, paths))}; a pool needs records with `prompt` and `code`, "

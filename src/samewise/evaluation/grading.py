@@ -18,6 +18,7 @@ from samewise.core.values import Drained
 from samewise.evaluation.benchmarks.task import Assertions, Cases, Inputs, Task
 from samewise.evaluation.saved import Grade
 from samewise.programs import extract
+from samewise.sandbox.environment import snapshot
 from samewise.sandbox.runner import Runner
 from samewise.sandbox.sandbox import Sandbox, shared_sandbox
 from samewise.worker.protocol import Limits, Subject
@@ -78,9 +79,10 @@ def _count_passes(
         return [(0, 0)] * len(samples)
     sandbox = shared_sandbox(settings)
     exam = _set_exam(task, interface, sandbox)
+    project = settings.project and snapshot(settings.project)
     counts = {}
     for fingerprint, program in valid.items():
-        subject = _subject(task, program.source, interface)
+        subject = dataclasses.replace(_subject(task, program.source, interface), project=project)
         with closing(_traces(subject, exam.inputs, max(seconds, exam.least_seconds), sandbox)) as traces:
             counts[fingerprint] = count(
                 each.kind == "value" and exam.is_right(i, each) for i, each in enumerate(traces)

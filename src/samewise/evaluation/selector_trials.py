@@ -10,14 +10,18 @@ from samewise.core.errors import InputError
 from samewise.core.settings import Settings
 from samewise.demonstrations.copies import Gist, Gists
 from samewise.demonstrations.pool import Solved, tidied
+from samewise.demonstrations.protocol import Demonstration
 from samewise.demonstrations.selectors import PoolSelector
 from samewise.evaluation import grading
 from samewise.evaluation.benchmarks import Task
 from samewise.evaluation.selector_metrics import similarity
 from samewise.models.protocol import Decoding, Model, Reply, Request
 from samewise.programs import extract
+from samewise.solving.demonstrating import with_imports_lent
 from samewise.solving.prompts import build_prompt
 from samewise.solving.replies import as_sample, requests_for
+
+Shown = tuple[Demonstration, ...]
 
 _REQUESTS_AT_ONCE = 240
 """Enough for a local model to batch prompts of like length, and little to lose to an interruption."""
@@ -75,39 +79,43 @@ def run_trials(
     tasks: Sequence[Task], selectors: Mapping[str, PoolSelector], model: Model, design: Design, settings: Settings
 ) -> Iterator[Trial]:
     """Problem by problem, with every selector, so that any prefix is a paired study."""
-    for task, replies in _sample_trials(tasks, selectors, model, design, settings.seed):
-        samples = tuple(map(as_sample, replies))
-        passed = grading.passes(task, samples, settings, seconds=design.test_seconds)
-        _, programs = extract(dataclasses.replace(task.problem, samples=samples))
-        alike = [similarity(program.source, task.reference) for program in programs] if task.reference else []
-        attempts = {}
-        for number, name in enumerate(selectors):
-            own = slice(number * design.samples, (number + 1) * design.samples)
-            cut_off = sum(reply.finish == "cut_off" for reply in replies[own])
-            attempts[name] = Attempt(passed=passed[own], similarity=tuple(alike[own]), cut_off=cut_off)
-        yield Trial(task_id=task.problem.task_id, benchmark=task.benchmark, attempts=attempts)
-
-
-def _sample_trials(
-    tasks: Sequence[Task], selectors: Mapping[str, PoolSelector], model: Model, design: Design, seed: int
-) -> Iterator[tuple[Task, list[Reply]]]:
-    """Each task's replies, selector after selector. Selectors that make the same prompt share its replies."""
     waiting = iter(tasks)
     while chunk := list(islice(waiting, max(1, _REQUESTS_AT_ONCE // (len(selectors) * design.samples)))):
+        shown = [{name: _shown(task, selector) for name, selector in selectors.items()} for task in chunk]
+        # Selectors that show the same demonstrations share the replies and their grades.
         wanted = [
-            [request for selector in selectors.values() for request in _requests(task, selector, model, design, seed)]
-            for task in chunk
+            {each: _requests(task, each, model, design, settings.seed) for each in by_name.values()}
+            for task, by_name in zip(chunk, shown, strict=True)
         ]
-        distinct = list(dict.fromkeys(chain.from_iterable(wanted)))
+        distinct = list(dict.fromkeys(request for each in wanted for request in chain.from_iterable(each.values())))
         replies = dict(zip(distinct, model.sample(distinct), strict=True))
-        for task, requests in zip(chunk, wanted, strict=True):
-            yield task, [replies[request] for request in requests]
+        for task, by_name, requests in zip(chunk, shown, wanted, strict=True):
+            graded = {
+                each: _attempt(task, each, [replies[request] for request in own], design, settings)
+                for each, own in requests.items()
+            }
+            attempts = {name: graded[each] for name, each in by_name.items()}
+            yield Trial(task_id=task.problem.task_id, benchmark=task.benchmark, attempts=attempts)
 
 
-def _requests(task: Task, selector: PoolSelector, model: Model, design: Design, seed: int) -> list[Request]:
-    chosen = selector.choose(task.problem.prompt, _solution(task))
-    prompt = build_prompt(task.problem, model, design.decoding, [(solved.prompt, solved.code) for solved in chosen])
+def _shown(task: Task, selector: PoolSelector) -> Shown:
+    return tuple(solved.shown() for solved in selector.choose(task.problem, _solution(task)))
+
+
+def _requests(task: Task, shown: Shown, model: Model, design: Design, seed: int) -> list[Request]:
+    prompt = build_prompt(task.problem, model, design.decoding, shown)
     return requests_for(prompt, range(design.samples), design.decoding, seed)
+
+
+def _attempt(task: Task, shown: Shown, replies: Sequence[Reply], design: Design, settings: Settings) -> Attempt:
+    task = dataclasses.replace(task, problem=with_imports_lent(task.problem, shown))
+    samples = tuple(map(as_sample, replies))
+    _, programs = extract(dataclasses.replace(task.problem, samples=samples))
+    return Attempt(
+        passed=grading.passes(task, samples, settings, seconds=design.test_seconds),
+        similarity=tuple(similarity(program.source, task.reference) for program in programs) if task.reference else (),
+        cut_off=sum(reply.finish == "cut_off" for reply in replies),
+    )
 
 
 def _solution(task: Task) -> str:

@@ -20,6 +20,7 @@ from samewise.programs import extract
 from samewise.sandbox.sandbox import shared_sandbox
 from samewise.scoring.information import mutual_information
 from samewise.solving.asking import Query, next_query
+from samewise.solving.demonstrating import demonstrations_for, with_imports_lent
 from samewise.solving.panel import Panel
 from samewise.solving.proposals import propose_inputs
 from samewise.solving.replies import as_sample
@@ -99,8 +100,8 @@ class _Attempt:
     def __init__(self, solver: Solver, problem: Problem, progress: Progress) -> None:
         self._solver, self._progress = solver, progress
         self._plan, self._settings, self._problem = solver.plan, solver.settings, problem
-        demonstrations = solver.selector.select(problem.prompt or problem.starter_code) if solver.selector else ()
-        self._panel = Panel(solver.models, self._plan.decoding, self._settings.seed, demonstrations)
+        self._demonstrations = demonstrations_for(problem, solver.selector)
+        self._panel = Panel(solver.models, self._plan.decoding, self._settings.seed, self._demonstrations)
         self._stops_early = self._plan.early_stopping and not self._plan.mutual_information
         self._first_draw = first_draw(len(solver.models)) if self._stops_early else self._plan.n
         self._budget = self._plan.n
@@ -167,7 +168,7 @@ class _Attempt:
 
     def _with(self, replies: Sequence[Reply]) -> Problem:
         samples = (Sample("", model=reply.model) if _fault(reply) else as_sample(reply) for reply in replies)
-        return replace(self._problem, samples=tuple(samples))
+        return replace(with_imports_lent(self._problem, self._demonstrations), samples=tuple(samples))
 
     def _information(self) -> tuple[float, float | None]:
         """The second round has seen the first, so it is clustered with it but never votes."""

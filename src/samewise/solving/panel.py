@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from samewise.core.errors import ModelError
 from samewise.core.problem import Problem
+from samewise.demonstrations.protocol import Demonstration
 from samewise.models.concurrency import side_by_side
 from samewise.models.protocol import Decoding, Model, Prompt, Reply
-from samewise.solving.prompts import FENCE, Demonstration, build_prompt, instruct
+from samewise.solving.prompts import FENCE, build_prompt, instruct
 from samewise.solving.replies import requests_for
 
 _PROBE = "Make up one short, odd sentence about anything at all, and put it in double quotes."

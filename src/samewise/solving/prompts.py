@@ -5,14 +5,14 @@ import textwrap
 from collections.abc import Sequence
 
 from samewise.core.problem import Problem
+from samewise.demonstrations.protocol import Demonstration
 from samewise.models.protocol import Decoding, Message, Model, Prompt
-
-Demonstration = tuple[str, str]
-"""A solved problem: its statement and its code."""
+from samewise.solving.demonstrating import imports_of
 
 FENCE = "```python\n"
 _QUOTES = '"""'
 _DEFINITION = re.compile(r"^[ \t]*(?:async )?def (\w+)\(", re.MULTILINE)
+_NEXT_DEFINITION = ("\ndef ", "\nasync def ", "\nclass ", "\n@", "\nif __name__")
 _INDENTED_DOCSTRING = re.compile(r"""\n*[ \t]+(?:\"\"\"|''')""")
 
 
@@ -55,8 +55,12 @@ def describe(problem: Problem) -> str:
 
 def _conversation(problem: Problem, demonstrations: Sequence[Demonstration], earlier: str | None) -> Prompt:
     messages = []
-    for statement, code in demonstrations:
-        messages += [_question(describe(Problem(prompt=statement))), Message("assistant", _fenced(code))]
+    for statement, code, imports in demonstrations:
+        if imports is None:
+            asked, answer = Problem(prompt=statement), code
+        else:
+            asked, answer = Problem(starter_code=statement), f"{imports}\n\n\n{code}"
+        messages += [_question(describe(asked)), Message("assistant", _fenced(answer))]
     task = describe(problem)
     if earlier is not None:
         task += f"\n\nOne answer to this is:\n{_fenced(earlier)}\n\nNow give your own answer."
@@ -68,13 +72,24 @@ def _question(task: str) -> Message:
 
 
 def _source_file(problem: Problem, demonstrations: Sequence[Demonstration], earlier: str | None) -> Prompt:
-    """Base models of code know source files, so each task is a docstring followed by its code."""
+    """Base models of code know source files, so each task is a docstring followed by its code.
+
+    A project's functions stand as they do in their own files, below the imports of them all.
+    """
     statement, starter = _statement_and_starter(problem)
-    solved = [*demonstrations, *([] if earlier is None else [(statement, earlier)])]
-    text = "".join(f"{_docstring(task)}{code.strip()}\n\n\n" for task, code in solved) + _docstring(statement)
+    solved = [*demonstrations, *([] if earlier is None else [Demonstration(statement, earlier)])]
+    parts = ["\n".join(imports_of(demonstrations[::-1]))]
+    parts += [(_docstring(task) if imports is None else "") + code.strip() for task, code, imports in solved]
+    text = "".join(f"{part}\n\n\n" for part in parts if part) + _docstring(statement)
     # Tokenizers join a line break to the indentation after it, so a lead that ended in one would mislead.
     lead = starter.rstrip() or (f"def {problem.entry_point}" if problem.entry_point else "")
-    return Prompt(text=text, lead=lead, stop=(f"\n{_QUOTES}", "\n```"), entry_point=problem.entry_point)
+    stop: tuple[str, ...] = (f"\n{_QUOTES}", "\n```")
+    if any(each.imports is not None for each in demonstrations):
+        # No statement stands between a project's functions, so the model would go on inventing more of them.
+        stop += _NEXT_DEFINITION
+        if not _DEFINITION.search(lead) and not problem.entry_point:
+            lead = f"{lead}\n\n\ndef".lstrip()
+    return Prompt(text=text, lead=lead, stop=stop, entry_point=problem.entry_point)
 
 
 def _statement_and_starter(problem: Problem) -> tuple[str, str]:

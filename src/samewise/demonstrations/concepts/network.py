@@ -67,8 +67,7 @@ class ConceptNetwork:
         if room < 2:
             raise ValueError(f"its context of {context} tokens has no room for a pair beside the concept tokens")
         statement, code = (
-            self.tokenizer.encode(f"{text.strip()}\n", add_special_tokens=False, verbose=False)
-            for text in (solved.prompt, solved.code)
+            self.tokenizer.encode(text, add_special_tokens=False, verbose=False) for text in _texts(solved)
         )
         statement = statement[: max(room // 2, room - len(code))]
         return Pair(statement, code[: room - len(statement)])
@@ -148,6 +147,13 @@ class ConceptNetwork:
     def _padded(self, lists: Sequence[Sequence[int]], side: str = "right") -> Any:
         rows = [torch.tensor(values, dtype=torch.long) for values in lists]
         return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_side=side).to(self.frozen.device)
+
+
+def _texts(solved: Solved) -> tuple[str, str]:
+    """A project's function is read once, as it stands in its file: the signature and docstring, then the body."""
+    if solved.function:
+        return solved.prompt, f"{solved.body}\n"
+    return f"{solved.prompt.strip()}\n", f"{solved.code.strip()}\n"
 
 
 def _concept(rows: Any, task: int) -> Tokens:
