@@ -62,7 +62,7 @@ def test_the_shared_options_make_a_selector_and_a_digest_of_it(tmp_path):
     def parsed(*argv):
         parser = argparse.ArgumentParser()
         add_demo_options(parser)
-        return parser.parse_args(argv, argparse.Namespace(seed=0))
+        return parser.parse_args(argv, argparse.Namespace(seed=0, project=None))
 
     assert selector_from(parsed()) is None
     assert len(selector_from(parsed("--demos", str(TWO_TASKS), "-k", "2")).select("Add.")) == 2

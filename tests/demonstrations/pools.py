@@ -1,6 +1,7 @@
 """Small pools, learned folders and models for the tests of demonstrations."""
 
 import json
+import subprocess
 from pathlib import Path
 
 from samewise.demonstrations import folder as stored
@@ -61,3 +62,20 @@ def write_tiny_model(folder, architecture="santacoder", seed=0):
         folder
     )
     return str(folder)
+
+
+def write_project(folder, files, untracked=()):
+    """A repository in which git tracks all of `files` but the `untracked`."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    for command in (["init", "--quiet"], ["add", "--", *(name for name in files if name not in untracked)]):
+        subprocess.run(["git", *command], cwd=folder, check=True)
+    return folder
+
+
+def write_shop(folder):
+    """The guide's project, in a repository of its own."""
+    shop = TWO_TASKS.parents[1] / "shop"
+    names = [*shop.rglob("*.py"), shop / "task.txt"]
+    return write_project(folder, {str(path.relative_to(shop)): path.read_text() for path in names})

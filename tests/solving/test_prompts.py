@@ -3,10 +3,12 @@ from types import SimpleNamespace
 import pytest
 
 from samewise.core.problem import Problem
-from samewise.models.protocol import Decoding
+from samewise.demonstrations.protocol import Demonstration
+from samewise.models.ending import reply_end
+from samewise.models.protocol import Decoding, Prompt
 from samewise.solving.prompts import build_prompt
 
-SOLVED = [("The best.", "def best(): pass"), ("The next.", "def next(): pass"), ("The last.", "def last(): pass")]
+SOLVED = [Demonstration(f"The {name}.", f"def {name}(): pass") for name in ("best", "next", "last")]
 STUB = 'def f(x):\n    """Double x."""'
 
 
@@ -46,3 +48,27 @@ def test_the_model_sees_what_the_user_knows_and_the_earlier_answer(chat):
     text = whole(build(problem, chat, earlier="EARLIER"))
     assert all(part in text for part in ("double(1) == 2", "x > 0"))
     assert text.index("Mine.") < text.index("EARLIER")
+
+
+OF_A_PROJECT = [
+    Demonstration('def a():\n    """A."""', 'def a():\n    """A."""\n    return h()', "import re\nfrom best import h"),
+    Demonstration('def b():\n    """B."""', 'def b():\n    """B."""\n    return h()', "import re\nfrom other import h"),
+]
+
+
+def test_a_base_model_sees_a_projects_functions_as_one_module_and_writes_one_more():
+    prompt = build(Problem(prompt=STUB), chat=False, demonstrations=OF_A_PROJECT)
+    assert whole(prompt) == "\n\n\n".join([OF_A_PROJECT[0].imports, OF_A_PROJECT[1].code, OF_A_PROJECT[0].code, STUB])
+    assert reply_end(prompt, "\n    return h(x)\n\ndef more():") == len("\n    return h(x)\n")
+    assert build(Problem(prompt="In words."), chat=False, demonstrations=OF_A_PROJECT).lead == "def"
+
+
+def test_a_chat_model_sees_each_of_them_completed_with_its_imports():
+    asked, answer, *_ = build(Problem(prompt=STUB), chat=True, demonstrations=OF_A_PROJECT[:1]).messages
+    assert asked.content.startswith(f"Complete this code:\n```python\n{OF_A_PROJECT[0].statement}\n```")
+    assert answer.content == f"```python\n{OF_A_PROJECT[0].imports}\n\n\n{OF_A_PROJECT[0].code}\n```"
+
+
+def test_a_pools_pairs_keep_the_prompt_under_which_their_replies_are_cached():
+    prompt = build(Problem(prompt="Mine."), chat=False, demonstrations=[Demonstration("Theirs.", "import re\nf = 1")])
+    assert prompt == Prompt(text='"""\nTheirs.\n"""\nimport re\nf = 1\n\n\n"""\nMine.\n"""\n', stop=('\n"""', "\n```"))

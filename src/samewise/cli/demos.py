@@ -12,6 +12,7 @@ from samewise.cli.stages import stage_progress
 from samewise.cli.terminal import Line, show, tell
 from samewise.core.errors import InputError
 from samewise.core.files import write_whole
+from samewise.core.problem import Problem
 from samewise.demonstrations.protocol import MBPP_SPLITS
 from samewise.demonstrations.recipe import DEFAULT_STEPS, Objective, Recipe
 
@@ -43,7 +44,7 @@ def _add_pool_options(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="POOL",
-        help="JSON lines with prompt, code and optionally task; MBPP; HumanEval; or the results of samewise batch",
+        help="a project; JSON lines with prompt, code and optionally task; MBPP; HumanEval; or the results of batch",
     )
     group = parser.add_argument_group("what to keep")
     group.add_argument("--split", choices=MBPP_SPLITS, help="of MBPP, only this part")
@@ -95,8 +96,9 @@ def _configure_learn(parser: argparse.ArgumentParser) -> None:
 
 
 def _configure_select(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("demos", type=Path, metavar="POOL", help="a folder from samewise demos learn, or a pool's file")
+    parser.add_argument("demos", type=Path, metavar="POOL", help="a project, a pool's file or a learned folder")
     parser.add_argument("--prompt", required=True, metavar="FILE", help="the statement (- for standard input)")
+    parser.add_argument("--entry", metavar="NAME", help="the function to be written, which is never shown")
     add_selector_options(parser)
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="for the selector random (default: 0)")
     parser.add_argument("--json", action="store_true", help="print a list of the pool's records, the best first")
@@ -130,13 +132,15 @@ def _select(args: argparse.Namespace) -> None:
     statement = read_text(args.prompt, "the prompt")
     if not statement.strip():
         raise InputError(f"the prompt {args.prompt} is empty; give the statement to choose demonstrations for")
-    chosen = load_selector(args.demos, args.selector, shots=shots_from(args), seed=args.seed).choose(statement)
+    selector = load_selector(args.demos, args.selector, shots=shots_from(args), seed=args.seed)
+    chosen = selector.choose(Problem(prompt=statement, entry_point=args.entry))
     if args.json:
         print(json.dumps([solved.record for solved in chosen]))
         return
     for number, solved in enumerate(chosen, 1):
-        show([[(f"# {number}. {solved.task or ''}".rstrip(), "bold")]])
-        show([(line, "dim")] for line in solved.prompt.strip().split("\n"))
+        show([[(f"# {number}. {solved.function or solved.task or ''}".rstrip(), "bold")]])
+        if not solved.function:  # A function's own docstring is its statement.
+            show([(line, "dim")] for line in solved.prompt.strip().split("\n"))
         show([line] for line in [*solved.code.strip().split("\n"), ""])
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewise.cli import model_options, options
-from samewise.cli.demo_options import add_shots_option, shots_from
+from samewise.cli.demo_options import add_shots_option, announce, shots_from
 from samewise.cli.stages import stage_progress
 from samewise.cli.study_options import defaults_of, refuse_unused
 from samewise.cli.terminal import tell
@@ -29,7 +29,7 @@ def add_selector_study_options(parser: argparse.ArgumentParser) -> None:
         "--demos",
         type=Path,
         metavar="POOL",
-        help="a pool's file or a folder from samewise demos learn: measure how each selector changes --model's samples",
+        help="a project, a pool's file or a learned folder: measure how each selector changes --model's samples",
     )
     group.add_argument(
         "--selector",
@@ -62,7 +62,8 @@ def run_selector_study(args: argparse.Namespace, tasks: Sequence["Task"]) -> int
     from samewise.evaluation.selector_study import compare_selectors
     from samewise.report.selector_tables import selector_tables
 
-    source, design, settings = Source.read(args.demos), _design(args), options.settings_from(args)
+    source, design, settings = Source.read(args.demos, args.project), _design(args), options.settings_from(args)
+    announce(args, source.pool)
     (model,) = model_options.models_from(args)
     names = args.selector or source.selectors
     with stage_progress() as progress:

@@ -9,14 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewise.cli import options
+from samewise.cli.demo_options import name_what_is_sent
 from samewise.cli.emitting import add_emit_options, check_emit_options, emit_tests
 from samewise.cli.files import read_text, require_writable
 from samewise.cli.model_options import add_solver_options, solver_from
 from samewise.cli.terminal import Line, show, tell
 from samewise.core.errors import InputError
 from samewise.core.files import STDIN
+from samewise.core.problem import Problem
 
 if TYPE_CHECKING:
+    from samewise.solving.loop import Solver
     from samewise.solving.result import SolveResult
 
 _FEWEST_WORDS = 3
@@ -49,7 +52,10 @@ def run(args: argparse.Namespace) -> int:
     check_emit_options(args, saved, with_program=not output)
     interactive = all(map(os.isatty, (0, 2))) and not (args.no_ask or args.json or args.prompt == STDIN)
     progress = tell if sys.stderr.isatty() else lambda message: None
-    result, analysis = solver_from(args, settings).study(problem, ask_at_terminal if interactive else None, progress)
+    solver = solver_from(args, settings)
+    if args.demos:
+        _name_demonstrations(args, solver, problem)
+    result, analysis = solver.study(problem, ask_at_terminal if interactive else None, progress)
     try:
         status = present(result, args)
         show(() if args.json else _closing_lines(result))
@@ -60,6 +66,14 @@ def run(args: argparse.Namespace) -> int:
                 file.write(result.code.rstrip("\n") + "\n")
         if args.emit_tests:
             emit_tests(args, result, analysis, saved * len(result.samples))
+
+
+def _name_demonstrations(args: argparse.Namespace, solver: "Solver", problem: Problem) -> None:
+    from samewise.demonstrations.selectors import PoolSelector
+    from samewise.solving.loop import with_entry_point
+
+    if isinstance(solver.selector, PoolSelector):
+        name_what_is_sent(args, solver.selector.choose(with_entry_point(problem)))
 
 
 def _statement(given: str) -> str:

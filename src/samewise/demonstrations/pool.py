@@ -1,4 +1,4 @@
-"""Solved problems to choose from: the user's own, a project's functions, a benchmark's, or those that a `batch` run accepted."""
+"""Solved problems to choose from: the user's own, a project's functions, a benchmark's, or what `batch` accepted."""
 
 import ast
 from collections.abc import Iterable, Sequence

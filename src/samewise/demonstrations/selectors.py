@@ -12,8 +12,8 @@ from samewise.demonstrations.copies import Gist
 from samewise.demonstrations.folder import Learned, is_learned, read_learned
 from samewise.demonstrations.pool import Solved, read_pool
 from samewise.demonstrations.protocol import DEFAULT_SHOTS, SELECTORS, Demonstration
-from samewise.demonstrations.wanted import names_being_written
 from samewise.demonstrations.rankings import Ranking, by_bm25, by_chance, by_concept, by_meaning, fused
+from samewise.demonstrations.wanted import names_being_written
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from samewise.models.function import FunctionModel
 from samewise.models.protocol import DEFAULT_CONCURRENCY, Model
 
 ModelLike = str | Path | Model | Callable[[str], str]
-_SERVED = ("openai:", "anthropic:")
+SERVED = ("openai:", "anthropic:")
 
 
 def load_model(
@@ -37,7 +37,7 @@ def load_model(
     if not cache:
         return provider
     folder = default_cache_folder() if cache is True else Path(cache).expanduser()
-    return CachedModel(provider, folder, concurrency=limit if str(model).startswith(_SERVED) else None)
+    return CachedModel(provider, folder, concurrency=limit if str(model).startswith(SERVED) else None)
 
 
 def load_models(
@@ -47,7 +47,7 @@ def load_models(
     names = [model if isinstance(model, str) else "" for model in models]
     if twice := [name for name in names if name and names.count(name) > 1]:
         raise InputError(f"the model {twice[0]} is given twice; give it once, and raise -n for more samples")
-    served = next((kind for kind in _SERVED if any(name.startswith(kind) for name in names)), None)
+    served = next((kind for kind in SERVED if any(name.startswith(kind) for name in names)), None)
     if served is None and (base_url or api_key):
         raise InputError("a base URL or a key is given, but no model is an openai:NAME or an anthropic:NAME")
     return [

@@ -76,7 +76,7 @@ class Solver:
         # Whatever would stop the judging should do so before any sample is paid for.
         _check(problem)
         shared_sandbox(self.settings).child().close()
-        attempt = _Attempt(self, _with_entry_point(problem), progress)
+        attempt = _Attempt(self, with_entry_point(problem), progress)
         result = attempt.settle()
         asked: list[str] = []
         while ask and result.verdict == "abstain" and (query := next_query(result, skip=asked)):
@@ -197,7 +197,7 @@ def _check(problem: Problem) -> None:
             parse_example(example, interface)
 
 
-def _with_entry_point(problem: Problem) -> Problem:
+def with_entry_point(problem: Problem) -> Problem:
     """The user's example names the function, even if no reply has defined it yet, and the model is told so."""
     if problem.entry_point or problem.starter_code or not problem.examples:
         return problem
