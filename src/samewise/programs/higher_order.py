@@ -1,6 +1,7 @@
 """Functions that take or return functions, as their syntax shows them."""
 
 import ast
+import functools
 import re
 from collections.abc import Iterator
 
@@ -26,8 +27,8 @@ def with_callback_type(annotation: str | None, name: str, function: ast.AST) -> 
 
 
 def _callable_types(name: str, function: ast.AST) -> Iterator[str]:
-    nodes = list(ast.walk(function))
-    if not any(isinstance(node, ast.Call) for node in nodes):
+    nodes, passed = _calls_in(function)
+    if name not in passed:
         return
 
     def is_it(node: ast.AST | None) -> bool:
@@ -50,6 +51,18 @@ def _callable_types(name: str, function: ast.AST) -> Iterator[str]:
             yield "Callable[[Any, Any], Any]"
         elif call.args and is_it(call.args[0]) and callee in _TAKE_A_FUNCTION_FIRST:
             yield f"Callable[{'[Any]' if len(call.args) == 2 else '...'}, {_TAKE_A_FUNCTION_FIRST[callee]}]"
+
+
+@functools.lru_cache(maxsize=1)
+def _calls_in(function: ast.AST) -> tuple[list[ast.AST], set[str]]:
+    """Its nodes, and the names that are called or passed where a function may go. Most parameters are neither."""
+    nodes = list(ast.walk(function))
+    names = set()
+    for call in (node for node in nodes if type(node) is ast.Call):
+        callee = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+        first = call.args[:1] if callee in _TAKE_A_FUNCTION_FIRST or callee == "reduce" else []
+        names |= {getattr(each, "id", "") for each in (call.func, *first, *(k.value for k in call.keywords))}
+    return nodes, names
 
 
 def returned_functions(function: Function | ast.Lambda) -> list[Function | ast.Lambda]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from samewise.core.facts import facts_of
 from samewise.core.limits import parse_python
 from samewise.core.program import Args, Interface
 
@@ -21,7 +22,8 @@ def special_cased(source: str, interface: Interface, examples: Sequence[Args], p
         texts = [each.split() for each in constants if isinstance(each, str) and len(each.split()) > 2]
         compares = any(isinstance(node, ast.Eq) for node in ast.walk(parse_python(source))) if texts else False
         return [args for args in telling if compares and args[0].split() in texts]
-    telling = [args for args in telling if all(str(leaf) in source for leaf in _leaves(args) if str(leaf).isalnum())]
+    written = facts_of(source).constants
+    telling = [args for args in telling if all(map(written.__contains__, _spelt(args)))]
     if not telling:
         return []
     sought = [value for value in _sought(parse_python(source), interface) if not _is_base_case(value)]
@@ -90,6 +92,12 @@ def _same(value: Any, other: Any) -> bool:
     if isinstance(value, list | tuple) and isinstance(other, list | tuple):
         return len(value) == len(other) and all(map(_same, value, other))
     return bool(value == other)
+
+
+def _spelt(args: Args) -> Iterator[object]:
+    """The constants that code would need to write them out."""
+    for leaf in _leaves([arg for arg in args if not _is_base_case(arg)]):
+        yield abs(leaf) if isinstance(leaf, int | float) else leaf if isinstance(leaf, str | bytes) else None
 
 
 def _leaves(value: Any) -> Iterator[Any]:
