@@ -129,7 +129,8 @@ class _Comparison:
             return []
         is_exercised = not search.targets.unreached(AFTER, edit)
         is_public = self._problem.entry_point or self._project.is_public(BEFORE, pair.before, pair.name)
-        if is_exercised and not (is_public and is_typed(pair)):
+        is_known_to_tests = search.tests_near and search.targets.has_entered(AFTER, edit)
+        if (is_exercised or is_known_to_tests) and not (is_public and is_typed(pair)):
             return []
         if search.witnesses and search.tests_near:
             return []  # The answer is known, and invented inputs would add little to it.

@@ -36,7 +36,7 @@ class Bench(ExitStack):
         return list(zip(*runs, strict=True))
 
     def run_twin(self, version: int, steps: Steps, limit: float, seed: int) -> Run:
-        """On the same version in another folder and interpreter, with other addresses and none of the search's leavings."""
+        """On the same version in another folder and interpreter, where no address or path is the same."""
         if version not in self._twins:
             tree = self._trees[version]._replace(root=str(self._copy(version)))
             self._twins[version] = self.enter_context(_Version(self._sandbox, tree))

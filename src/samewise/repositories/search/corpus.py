@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import Any
 
 from samewise.repositories.search.targets import Probe, Targets
 from samewise.repositories.suite.usage import Usage
@@ -23,6 +24,8 @@ class Entry:
     ways: dict[Probe, float]
     """The statements that it ran and the ways that conditions went, with how much each matters."""
     closeness: float
+    operands: list[list[tuple[Any, Any]]]
+    """What it compared, by statement. A changed statement is there several times."""
     rarity: float = 0.0
     picks: int = 0
 
@@ -63,7 +66,11 @@ class Corpus:
         self._holders.update(ways.keys())
         cost = 1 + sum(map(len, usage.steps)) / 1500 + sum(sum(e.values()) for e in runs[-1].hits.values()) / 1000
         closeness = (0.02, 0.05, 0.3, 1)[self._rank(hit)] * (6 if diverged else 1) / cost
-        self.entries.append(Entry(usage, anchors, classes, ways, closeness * (0.4 if usage.trust == "guess" else 1)))
+        self.entries.append(
+            Entry(
+                usage, anchors, classes, ways, closeness * (0.4 if usage.trust == "guess" else 1), self._operands(runs)
+            )
+        )
         self._is_stale = True
         return is_new
 
@@ -77,6 +84,13 @@ class Corpus:
         for each in chosen:
             each.picks += 1
         return chosen
+
+    def _operands(self, runs: Sequence[Run]) -> list[list[tuple[Any, Any]]]:
+        pairs: dict[Probe, list[tuple[Any, Any]]] = {}
+        for version, run in enumerate(runs):
+            for number, one, other in run.operands:
+                pairs.setdefault((version, number), []).append((one, other))
+        return [own for probe, own in pairs.items() for _ in range(6 if probe in self._targets.changed else 1)]
 
     def _rank(self, hit: set[Probe]) -> int:
         return 3 if hit & self._targets.changed.keys() else 2 if hit & self._targets.near else 1 if hit else 0

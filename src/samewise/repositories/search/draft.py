@@ -1,17 +1,24 @@
 """A scenario while it is being mutated."""
 
 import ast
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 from typing import Any
 
 from samewise.core.limits import parse_expression, parse_python
+from samewise.repositories.search.corpus import Entry
 from samewise.repositories.search.pool import Value
 from samewise.repositories.suite.usage import facts
 
 _TRIES = 4
+
+
+@lru_cache(maxsize=4096)
+def _nodes(tree: ast.AST) -> list[ast.AST]:
+    return list(ast.walk(tree))
 
 
 class Unsuitable(Exception):
@@ -29,8 +36,8 @@ class Replacement:
 
 
 class Draft:
-    def __init__(self, steps: list[str], anchor: str, classes: Mapping[str, Sequence[str]], rng: Random) -> None:
-        self.steps, self.classes = steps, classes
+    def __init__(self, steps: list[str], anchor: str, entry: Entry, rng: Random) -> None:
+        self.steps, self.classes, self.operands = steps, entry.classes, entry.operands
         self.is_guess = False
         self._anchor, self._rng = anchor, rng
         self._imports: list[str] = []
@@ -38,7 +45,7 @@ class Draft:
     @contextmanager
     def editing(self, suits: Callable[[ast.AST], bool]) -> Iterator[Any]:
         """A node of one of the steps, to be changed in place."""
-        place, tree, (node, _) = self._find(lambda tree: [(each, None) for each in ast.walk(tree) if suits(each)])
+        place, tree, (node, _) = self._find(lambda tree: [(each, None) for each in _nodes(tree) if suits(each)])
         yield node
         self._store(place, tree)
 

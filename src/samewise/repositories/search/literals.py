@@ -86,7 +86,8 @@ class Literals:
         tokens = _TOKEN.findall(value)
         # Where a word of the changed code already stands is where the code looks.
         words = self._hints.constants[str]
-        marked = [place for place, token in enumerate(tokens) if token in words or token.upper() in words]
+        weights = [max(words[token], words[token.upper()]) for token in tokens]
+        marked = rng.choices(range(len(tokens)), weights) if any(weights) else []
         start = rng.choice(marked) + rng.randint(0, 1) if marked and rng.random() < 0.4 else rng.randint(0, len(tokens))
         start = rng.choice((start, start, start, start, 0, len(tokens)))
         end = start + rng.choice((1, 1, 1, 2, 3, rng.randint(1, 8)))
@@ -99,6 +100,7 @@ class Literals:
             (3, lambda: head + space + self.word() + space + part + tail),
             (3, lambda: head + self.word() + tail),
             (1, lambda: head + self.word() + rng.choice(tokens or other) + part + tail),
+            (1, lambda: head + self.word() + space + self.word() + space + part + tail),
             (1, lambda: head + self.word() + self.word() + part + tail),
             (1, lambda: value[:inside] + self.word() + value[inside:]),
             (3, lambda: head + rng.choice(_MARKS) + part + tail),

@@ -1,12 +1,14 @@
 """Makes a scenario from another by small changes to its literals, its arguments and the order of its steps."""
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
 
 from samewise.repositories.search.calls import Calls
+from samewise.repositories.search.corpus import Entry
 from samewise.repositories.search.draft import Draft, Unsuitable
 from samewise.repositories.search.hints import NEAR, Hints
 from samewise.repositories.search.literals import Literals
@@ -27,6 +29,7 @@ class Mutator:
         self._donors: list[Usage] = []
         self._moves: dict[Callable[[Draft], None], float] = {
             self._literal: 12,
+            self._as_compared: 4,
             self._collection: 2.5,
             self._from_other_tests: 3,
             self._retyped: 1.5,
@@ -49,10 +52,9 @@ class Mutator:
             if type(value) in self._literals.known and len(known := self._literals.known[type(value)]) < 2000:
                 known.append(value)
 
-    def mutant(self, usage: Usage, anchors: Sequence[int], classes: Mapping[str, Sequence[str]]) -> Usage:
-        """`anchors` are the steps that came nearest to the change, and `classes` those of the expressions' values."""
-        rng = self._rng
-        draft = Draft(*self._focused(usage.steps, rng.choice(anchors)), classes, rng)
+    def mutant(self, entry: Entry) -> Usage:
+        rng, usage = self._rng, entry.usage
+        draft = Draft(*self._focused(usage.steps, rng.choice(entry.anchors)), entry, rng)
         left = rng.choice((1, 1, 1, 2, 2, 3, 5))
         for move in rng.choices(list(self._moves), list(self._moves.values()), k=4 * left + 4):
             try:
@@ -78,6 +80,33 @@ class Mutator:
     def _literal(self, draft: Draft) -> None:
         with draft.editing(lambda node: isinstance(node, ast.Constant) and type(node.value) in _MUTABLE) as node:
             node.value = self._literals.mutated(node.value, _literals_in(draft.steps))
+
+    def _as_compared(self, draft: Draft) -> None:
+        """Where the code compared a part of the input with something, puts that something in its place."""
+        rng = self._rng
+        if not draft.operands:
+            raise Unsuitable
+        seen, wanted = rng.choice(rng.choice(draft.operands))
+        if rng.random() < 0.2:
+            seen, wanted = wanted, seen
+        if isinstance(seen, int):
+            with draft.editing(
+                lambda node: type(getattr(node, "value", None)) is int and getattr(node, "value", 0) == seen
+            ) as node:
+                node.value = wanted + rng.choice((0, 0, 1, -1))
+            return
+        pattern = re.compile(re.escape(seen), re.IGNORECASE)
+        wanted = rng.choice(
+            (wanted, wanted, wanted.lower(), wanted.upper()) if seen != wanted else (wanted.swapcase(), "")
+        )
+
+        def holds_it(node: ast.AST) -> bool:
+            return isinstance(node, ast.Constant) and isinstance(node.value, str) and bool(pattern.search(node.value))
+
+        with draft.editing(holds_it) as node:
+            start, end = rng.choice([each.span() for each in pattern.finditer(node.value)])
+            rest = rng.choice((node.value[end:], node.value[end:], " " + node.value[start:], node.value[start:]))
+            node.value = node.value[:start] + wanted + rest
 
     def _collection(self, draft: Draft) -> None:
         def is_collection(node: ast.AST) -> bool:

@@ -189,10 +189,7 @@ class Search:
 
     def _round_of_mutants(self) -> bool:
         """Says whether any did something new."""
-        mutants = [
-            self._mutator.mutant(each.usage, each.anchors, each.classes)
-            for each in self._corpus.choose(_MUTANTS_A_ROUND)
-        ]
+        mutants = [self._mutator.mutant(each) for each in self._corpus.choose(_MUTANTS_A_ROUND)]
         return any(self._compare([each for each in mutants if each.steps not in self._seen], _MUTANT_SECONDS))
 
     def _compare(

@@ -71,6 +71,12 @@ class Targets:
             return list(map(str, lines))
         return [str(edit.readers[0]) if edit.readers else f"{edit.path}: {edit.name}"]
 
+    def has_entered(self, version: int, edit: Edit) -> bool:
+        """Whether each function with a new statement has run, if not that statement."""
+        functions = {line.function for line in edit.required} or set(edit.watched)
+        firsts = [Line(each, head) for each in functions for head in heads(each.node)[:1]]
+        return bool(firsts) and all(self.times_run[self.probe(version, line)] for line in firsts)
+
     def all_reached(self) -> bool:
         return not any(self.unreached(version, edit) for version, edit in self.numbered())
 

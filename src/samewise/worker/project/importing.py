@@ -16,6 +16,7 @@ from pathlib import Path
 from types import CodeType
 
 from samewise.worker.coverage import Coverage, Probes
+from samewise.worker.project.operands import Operands, note_operands
 from samewise.worker.project.protocol import Position, Tree
 
 _HIT = "__samewise_hit__"
@@ -28,7 +29,8 @@ class Importer:
         self.coverage = Coverage()
         self._tree = tree
         self._compiled: dict[str, CodeType] = {}
-        vars(builtins).update(self.coverage.names, **{_HIT: self.hits.append})
+        self.operands = Operands()
+        vars(builtins).update(self.coverage.names, **self.operands.names, **{_HIT: self.hits.append})
         compiled = self._compile
 
         class Loader(SourceFileLoader):
@@ -71,6 +73,7 @@ class Importer:
             path = os.path.relpath(file, self._tree.root)
             if path in self._tree.probes:
                 source = ast.parse(source, file)
+                note_operands(source, self._tree.probes[path])
                 probes = Probes()
                 probes.conditions = list(self._tree.probes).index(path) % 10 * _CONDITIONS_A_FILE
                 _probe(source, self._tree.probes[path], probes)

@@ -2,7 +2,7 @@
 
 import ast
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 MODULE = "samewise_scenario"
@@ -67,6 +67,8 @@ class Run(NamedTuple):
     """A bit for each way that a condition in the probed statements went."""
     classes: Mapping[int, list[str]] = {}
     """For each step that gave one of the project's objects, the names of its class and that one's bases."""
+    operands: Sequence[tuple[int, str | int, str | int]] = ()
+    """Some of what the probed statements compared: the statement's number, and the two sides."""
     seen: str = "[]"
     """The observations. They stay text until two runs differ, which few do."""
 
@@ -79,20 +81,25 @@ class Run(NamedTuple):
 
 
 def write_run(run: Run) -> str:
-    head = [run.failure, run.seconds, run.hits, hex(run.conditions), run.classes]
+    head = [run.failure, run.seconds, run.hits, hex(run.conditions), run.classes, run.operands]
     return f"{json.dumps(head)}\t{run.seen}"
 
 
 def read_run(line: str) -> Run:
     head, _, seen = line.partition("\t")
     try:
-        failure, seconds, hits, conditions, classes = json.loads(head)
+        failure, seconds, hits, conditions, classes, operands = json.loads(head)
         return Run(
             str(failure)[:300],
             min(1e3, max(0.0, float(seconds))),
             {int(step): {int(key): int(count) for key, count in each.items()} for step, each in hits.items()},
             abs(int(conditions[:4096], 16)),
             {int(step): list(map(str, names)) for step, names in classes.items()},
+            [
+                (int(number), one, other)
+                for number, one, other in operands
+                if {type(one), type(other)} in ({str}, {int})
+            ],
             seen,
         )
     except (ValueError, TypeError, AttributeError, LookupError, OverflowError, RecursionError):

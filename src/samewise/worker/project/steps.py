@@ -72,7 +72,15 @@ class Session:
                     failure = f"is blocked from {watch.attempts[0]}" if watch.attempts else "does not finish in time"
                     break
         seconds = process_time() - started + min(limit, _MOST_SLEEP) - self._patience
-        return Run(failure, seconds, hits, self.importer.coverage.collect(), self._classes, json.dumps(self._seen))
+        return Run(
+            failure,
+            seconds,
+            hits,
+            self.importer.coverage.collect(),
+            self._classes,
+            self.importer.operands.collect(),
+            json.dumps(self._seen),
+        )
 
     def _run_step(self, text: str, names: dict[str, Any], around: Surroundings) -> None:
         marks = around.streams[0].size, around.streams[1].size, len(around.log.records), len(around.warned)
