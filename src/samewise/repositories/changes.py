@@ -180,33 +180,50 @@ class Changes:
         return (old.names - new.names) | {
             name
             for name in old.names - old.definitions.keys()
-            if old.digests(name) != new.digests(name) or not stale.isdisjoint(new.basis(name))
+            if old.meaning(name) != new.meaning(name)
+            or any(each in stale for each in new.basis(name) if not each.is_definition)
         }
 
     def _importers(self, path: str, variables: Set[str]) -> Iterator[tuple[str, Statement]]:
-        """Matched by the module's last name. A needless match costs only a comparison."""
-        stem = _stem(path)
-        words = [name.encode() for name in variables]
-        for user, data in self._files[1].items() if variables else ():
-            if user == path or user not in self._files[0] or not any(word in data for word in (*words, b"import *")):
+        if not variables:
+            return
+        stem, folder = _stem(path).encode(), path.rpartition("/")[0]
+        dotted = path.removesuffix(".py").removesuffix("/__init__").replace("src/", "").replace("/", ".")
+        words = re.compile(rf"\b(?:{'|'.join(sorted(variables))})\b|import \*".encode())
+        for user, data in self._files[1].items():
+            is_inside = path.endswith("__init__.py") and user.startswith(folder)
+            if user == path or user not in self._files[0] or not (stem in data or is_inside) or not words.search(data):
                 continue
-            if not (stem.encode() in data or b"from ." in data) or not (module := self.module(1, user)):
-                continue
-            is_used = any(re.search(rf"\.{name}\b", module.outline.source) for name in variables)
-            for statement in module.statements:
+            module = self.module(1, user)
+            for statement in module.statements if module else ():
                 # An import may stand inside a function, or under a `try`.
-                for node in (node for top in statement.nodes for node in ast.walk(top)):
-                    if isinstance(node, ast.Import | ast.ImportFrom) and _brings(node, stem, variables, is_used):
+                for node in (
+                    (node for top in statement.nodes for node in ast.walk(top)) if "import" in statement.text else ()
+                ):
+                    if (
+                        module
+                        and isinstance(node, ast.Import | ast.ImportFrom)
+                        and _brings(module, node, dotted, variables)
+                    ):
                         yield user, statement
 
 
-def _brings(node: ast.Import | ast.ImportFrom, stem: str, variables: Set[str], is_used: bool) -> bool:
-    """Whether it imports one of a module's variables or, where one `is_used` as an attribute, that module."""
-    names = {alias.name for alias in node.names}
-    is_from_it = isinstance(node, ast.ImportFrom) and (node.module or stem).rpartition(".")[2] == stem
-    if is_from_it and not names.isdisjoint({*variables, "*"}):
+def _brings(user: Module, node: ast.Import | ast.ImportFrom, dotted: str, variables: Set[str]) -> bool:
+    """Whether it imports one of a module's variables, or that module where one is read as an attribute."""
+
+    def is_it(name: str) -> bool:
+        return bool(name) and f".{dotted}".endswith(f".{name}")
+
+    source = user.imported(node)
+    if is_it(source) and any(alias.name in (*variables, "*") for alias in node.names):
         return True
-    return is_used and any(stem in name.split(".") for name in names)
+    is_read = any(f".{name}" in user.outline.source for name in variables)
+    wholes = (f"{source}.{alias.name}".lstrip(".").split(".") for alias in node.names)
+    return is_read and any(
+        is_it(".".join(parts[:end]))
+        for parts in wholes
+        for end in range(len(source.split(".")) + bool(source), len(parts) + 1)
+    )
 
 
 def _is_reached_by_name_only(node: Definition) -> bool:

@@ -60,8 +60,11 @@ class DirectSearch:
         codes = [way[at] for at in range(_MOST_SAMPLES) for way in ways.values() if at < len(way)]
         return [usage for code in codes[:_MOST_SAMPLES] if (usage := self.usage(code, pair, versions[1]))]
 
-    def usage(self, code: str, pair: Pair, version: int = 1) -> Usage | None:
-        """One of its inputs as steps. Arguments become variables, so that a change to one shows."""
+    def usage(self, code: str, pair: Pair, version: int = 1, *, with_sharing: bool = False) -> Usage | None:
+        """One of its inputs as steps. Arguments become variables, so that a change to one shows.
+
+        `with_sharing` adds steps that show whether the result is an argument, or holds one object twice.
+        """
         try:
             *body, last = parse_python(with_imports(code, pair.after.names)).body
         except (SyntaxError, ValueError):
@@ -80,8 +83,13 @@ class DirectSearch:
             return None
         if not names_in(body).isdisjoint(("open", "os", "Path", "pathlib")):
             imports.append("monkeypatch.chdir(tmp_path)")
-        steps = (*filter(None, imports), *map(ast.unparse, (*body, *_taken_apart(last))))
-        return Usage(steps, trust="kept" if is_typed(pair) else "guess")
+        steps = [*filter(None, imports), *map(ast.unparse, (*body, *_taken_apart(last)))]
+        if with_sharing and isinstance(last, ast.Expr):
+            arguments = [f"result is {name}" for name in sorted(names_in([last])) if name.startswith("argument")]
+            parts = "result.values() if isinstance(result, dict) else result"
+            distinct = f"len({{id(each) for each in ({parts}) if isinstance(each, (list, dict, set))}})"
+            steps[-1:] = [f"result = {steps[-1]}", *arguments, distinct]
+        return Usage(tuple(steps), trust="kept" if is_typed(pair) else "guess")
 
     def _prepared(self, pair: Pair, versions: tuple[int, int]) -> tuple[Problem, Interface, list[Program]]:
         interface = shared_interface(pair.name, pair.before, pair.after)

@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from samewise.programs.outline import Definition, Function, Statement, fingerprint, is_bare_constant
@@ -144,10 +143,10 @@ class Edits:
             names = {
                 name
                 for name in (old.names | new.names) - new.definitions.keys()
-                if _meaning(old, name) != _meaning(new, name)
+                if old.meaning(name) != new.meaning(name)
                 or any(each in stale for each in new.basis(name) if not each.is_definition)
             }
-            if _meaning(old, "*") != _meaning(new, "*") or any("import *" in each.text for each in stale):
+            if old.meaning("*") != new.meaning("*") or any("import *" in each.text for each in stale):
                 names |= {name for each in new.statements for name in each.uses} - new.names
             self._variables[old.path, new.path] = names
         return self._variables[old.path, new.path]
@@ -253,30 +252,6 @@ def _shell(node: ast.stmt, prefix: str = "") -> Iterator[tuple[str, ast.stmt]]:
                     yield from _shell(each, f"{prefix}{node.name}.")
                 case _ if not (isinstance(each, Function | ast.Pass) or is_bare_constant(each)):
                     yield f"{prefix}{node.name}.({place})", each
-
-
-def _meaning(module: Module, name: str) -> list[str]:
-    """What makes a variable. Definitions count only if it calls one, since they are compared in their own right."""
-    basis = module.basis(name)
-    own = [each for each in basis if name in each.binds | each.changes or name == "*"]
-    if all(each.is_import for each in own):
-        return [_origin(module, each.nodes[0]) for each in own]
-    if any(isinstance(node, ast.Call) for each in own if not each.is_definition for node in ast.walk(each.nodes[0])):
-        basis = [each for each in basis if not (each.is_definition and each.changes)]
-    else:
-        basis = [each for each in basis if not each.is_definition]
-    return sorted(_origin(module, e.nodes[0]) if e.is_import else module.digest(e) for e in basis if e not in own) + [
-        module.digest(each) for each in own if not each.is_definition
-    ]
-
-
-def _origin(module: Module, node: ast.stmt) -> str:
-    """An import as the last parts of its path, which are the same whether it is written as relative or not."""
-    assert isinstance(node, ast.Import | ast.ImportFrom)
-    parts = [*(getattr(node, "module", None) or "").split("."), *node.names[0].name.split(".")]
-    if level := getattr(node, "level", 0):
-        parts[:0] = PurePosixPath(module.path).parts[:-level]
-    return ".".join([part for part in parts if part and part != "src"])
 
 
 def _parameters(function: Function) -> set[str]:

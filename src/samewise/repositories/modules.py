@@ -88,6 +88,28 @@ class Module:
         own = [self.digest(each) for each in basis if name in each.binds]
         return [*sorted(free), *own, *(self.digest(each) for each in basis if self.digest(each) not in free)]
 
+    def meaning(self, name: str) -> list[str]:
+        """What makes a variable. Definitions count only if it calls one, since they are compared in their own right."""
+        own = [each for each in self.basis(name) if name in each.binds | each.changes or name == _EVERYTHING]
+        own = [each for each in own if not each.is_definition]
+        if all(each.is_import for each in own):
+            return list(map(self._identity, own))
+        calls = any(isinstance(node, ast.Call) for each in own for node in ast.walk(each.nodes[0]))
+        used = {statement for each in own for other in each.uses - {name} for statement in self.basis(other)}
+        counted = (each for each in used.difference(own) if not each.is_definition or (calls and not each.changes))
+        return [*sorted(map(self._identity, counted)), *map(self._identity, own)]
+
+    def imported(self, node: ast.Import | ast.ImportFrom) -> str:
+        """The module that a `from` names, as a dotted path that ends alike whether it is written as relative or not."""
+        start = PurePosixPath(self.path).parts[:-level] if (level := getattr(node, "level", 0)) else ()
+        return ".".join(part for part in (*start, getattr(node, "module", None)) if part and part != "src")
+
+    def _identity(self, statement: Statement) -> str:
+        node = statement.nodes[0]
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            return f"{self.imported(node)}.{node.names[0].name}".lstrip(".")
+        return self.digest(statement)
+
 
 def place(module: Module, files: Container[str], project: str | None) -> tuple[str, str]:
     """The folder that must be on `sys.path` for the module, and its dotted name."""

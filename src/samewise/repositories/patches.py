@@ -112,7 +112,8 @@ class _Contest:
         pairs = [Goal(one, (other,)) for one, other in itertools.combinations(versions, 2)]
         search.goals = list(dict.fromkeys([*pairs, self._from_base, *(Goal(0, (each,)) for each in versions)]))
         suites = [self._project.tests(each, is_in_suite) for each in (0, *versions)]
-        search.run(heapq.merge(*suites, key=lambda test: -test.score), self._count)
+        search.run_as_written(heapq.merge(*suites, key=lambda test: -test.score), self._count)
+        search.run()
         if samples := list(self._samples()):
             search.offer(samples)
             search.run(briefly=True)

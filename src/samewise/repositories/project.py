@@ -23,7 +23,8 @@ from samewise.repositories.search.calls import Calls
 from samewise.repositories.search.corpus import Corpus
 from samewise.repositories.search.hints import Hints
 from samewise.repositories.search.mutation import Mutator
-from samewise.repositories.search.rounds import LIMITS, Search
+from samewise.repositories.search.pacing import LIMITS
+from samewise.repositories.search.rounds import Search
 from samewise.repositories.search.splits import Judge
 from samewise.repositories.search.surface import Surface
 from samewise.repositories.search.targets import Targets

@@ -176,24 +176,19 @@ class _Comparison:
         return any(line.function.module.path not in (edit.path, edit.pair.before.path) for line in edit.required)
 
     def _confirmed(self, found: DiffResult, pair: Pair, edit: Edit) -> Iterator[RevisionDifference]:
-        """Where tests show how the code is called, a difference on invented inputs has to stand up to their judge."""
+        """Where tests show how the code is used, a difference on invented inputs has to pass their judge as well."""
+        search = self._search
+        has_tests = bool(search.tests_near and search.targets.has_entered(AFTER, edit))
         for each in found.differences:
-            usage = self._direct.usage(each.input, pair)
-            is_doubtful = (
-                self._search.targets.times_compared(AFTER, edit) and self._search.tests_near and not is_typed(pair)
-            )
-            if usage and not is_doubtful:
-                usage = replace(usage, trust="test")
-            if witness := usage and self._search.witness_of(usage, _BEFORE_AND_AFTER, as_it_is=not is_doubtful):
+            usages = (self._direct.usage(each.input, pair, with_sharing=sharing) for sharing in (False, True))
+            trusted = (usage if has_tests else replace(usage, trust="test") for usage in usages if usage)
+            witnesses = (search.witness_of(usage, _BEFORE_AND_AFTER, as_it_is=not has_tests) for usage in trusted)
+            plain = RevisionDifference(input=each.input, outcomes=each.outcomes, answers=each.answers)
+            if witness := next(filter(None, witnesses), None):
                 own = witness.difference()
-                yield (
-                    own if is_doubtful else replace(own, input=each.input, outcomes=each.outcomes, answers=each.answers)
-                )
-            elif not is_doubtful:
-                cause = next(iter([*edit.required, *edit.readers]), "")
-                yield RevisionDifference(
-                    input=each.input, outcomes=each.outcomes, answers=each.answers, cause=str(cause)
-                )
+                yield own if has_tests else replace(plain, cause=own.cause, gravity=own.gravity, test=own.test)
+            elif not has_tests:
+                yield replace(plain, cause=str(next(iter([*edit.required, *edit.readers]), "")))
 
     def _edit_behind(self, witness: Witness) -> Edit | None:
         if witness.cause:

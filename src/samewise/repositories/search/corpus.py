@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from samewise.repositories.search.targets import Probe, Targets
-from samewise.repositories.suite.usage import Usage
+from samewise.repositories.suite.usage import Usage, facts
 from samewise.worker.project.protocol import Run
 
 _MOST_TESTS, _MOST_ENTRIES = 400, 1500
@@ -34,6 +34,7 @@ class Corpus:
     def __init__(self, targets: Targets, rng: Random) -> None:
         self._targets, self._rng = targets, rng
         self.entries: list[Entry] = []
+        self.has_diverged = False
         self._is_stale = False
         self._features: set[object] = set()
         self._holders: Counter[Probe] = Counter()
@@ -49,6 +50,7 @@ class Corpus:
             return False
         targets, steps = self._targets, usage.closed()
         hit, diverged = targets.hit(runs), targets.diverged(runs)
+        self.has_diverged |= diverged
         features = self._features_of(runs, diverged)
         is_new = not features <= self._features
         self._features |= features
@@ -64,7 +66,11 @@ class Corpus:
         ways = {way: 3.0 if way in targets.changed else 1.0 for way in hit & targets.near}
         ways |= {(version, ~bit): 0.7 for version, run in enumerate(runs) for bit in _bits(run.conditions)}
         self._holders.update(ways.keys())
-        cost = 1 + sum(map(len, usage.steps)) / 1500 + sum(sum(e.values()) for e in runs[-1].hits.values()) / 1000
+        cost = (
+            1
+            + sum(len(step) for step in usage.steps if not facts(step).is_import) / 500
+            + sum(sum(e.values()) for e in runs[-1].hits.values()) / 1000
+        )
         closeness = (0.02, 0.05, 0.3, 1)[self._rank(hit)] * (6 if diverged else 1) / cost
         self.entries.append(
             Entry(

@@ -90,7 +90,7 @@ class Literals:
         marked = rng.choices(range(len(tokens)), weights) if any(weights) else []
         start = rng.choice(marked) + rng.randint(0, 1) if marked and rng.random() < 0.4 else rng.randint(0, len(tokens))
         start = rng.choice((start, start, start, start, 0, len(tokens)))
-        end = start + rng.choice((1, 1, 1, 2, 3, rng.randint(1, 8)))
+        end = start + rng.choice((1, 1, 1, 2, 2, 3, rng.randint(1, 8)))
         head, part, tail = "".join(tokens[:start]), "".join(tokens[start:end]), "".join(tokens[end:])
         other = self._tokens()
         cut, inside = rng.randint(0, len(other)), rng.randint(0, len(value))
@@ -104,10 +104,12 @@ class Literals:
             (1, lambda: head + self.word() + self.word() + part + tail),
             (1, lambda: value[:inside] + self.word() + value[inside:]),
             (3, lambda: head + rng.choice(_MARKS) + part + tail),
+            (1.5, lambda: head + rng.choice(" \n") + part + tail),
+            (1.5, lambda: head + rng.choice(tokens or other) + part + tail),
             (2, self.word),
             (3, lambda: head + tail),
             (1, lambda: rng.choice((head, part + tail, part, value[1:], value[:-1]))),
-            (2, lambda: head + part + part + tail),
+            (4, lambda: head + part + rng.choice(("", "", space)) + part + tail),
             (0.4, lambda: head + part * self.size(12_000) + tail),
             (0.2, lambda: (value * (size := self.size(12_000)))[:size]),
             (1.5, lambda: head + rng.choice((part.lower, part.upper, part.title))() + tail),

@@ -2,7 +2,8 @@
 
 import ast
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -44,6 +45,11 @@ class Mutator:
             self._calls.change_callee: 0.8,
         }
 
+        self._weights = list(self._moves.values())
+        self._made: dict[Usage, list[Callable[[Draft], None]]] = {}
+        self._uses: Counter[object] = Counter()
+        self._gains: dict[object, float] = defaultdict(float)
+
     def learn(self, usage: Usage) -> None:
         """From a test that comes near the change."""
         self._donors.append(usage)
@@ -55,16 +61,32 @@ class Mutator:
     def mutant(self, entry: Entry) -> Usage:
         rng, usage = self._rng, entry.usage
         draft = Draft(*self._focused(usage.steps, rng.choice(entry.anchors)), entry, rng)
-        left = rng.choice((1, 1, 1, 2, 2, 3, 5))
-        for move in rng.choices(list(self._moves), list(self._moves.values()), k=4 * left + 4):
+        left, made = rng.choice((1, 1, 1, 1, 2, 2, 3, 5)), []
+        for move in rng.choices(list(self._moves), self._weights, k=4 * left + 4):
             try:
                 move(draft)
             except Unsuitable:
                 continue
+            made.append(move)
             if not (left := left - 1):
                 break
         is_guess = draft.is_guess or usage.trust == "guess"
-        return replace(usage.with_steps(draft.steps[:_MOST_STEPS]), trust="guess" if is_guess else "kept")
+        mutant = replace(usage.with_steps(draft.steps[:_MOST_STEPS]), trust="guess" if is_guess else "kept")
+        self._made[mutant] = made
+        return mutant
+
+    def reward(self, gains: Mapping[Usage, float]) -> None:
+        """Favours the kinds of mutation whose mutants have done well."""
+        for mutant, gain in gains.items():
+            for move in self._made.get(mutant, ()):
+                self._uses[move] += 1
+                self._gains[move] += gain
+        self._made.clear()
+        mean = (sum(self._gains.values()) + 1) / (self._uses.total() + 1)
+        self._weights = [
+            weight * min(3, (self._gains[move] / mean + 20) / (self._uses[move] + 20))
+            for move, weight in self._moves.items()
+        ]
 
     def _focused(self, steps: Sequence[str], anchor: int) -> tuple[list[str], str]:
         """Mostly the anchor with what it needs and a few steps that follow from it, since the rest only costs time."""
@@ -78,8 +100,8 @@ class Mutator:
         return [steps[place] for place in kept], steps[anchor]
 
     def _literal(self, draft: Draft) -> None:
-        with draft.editing(lambda node: isinstance(node, ast.Constant) and type(node.value) in _MUTABLE) as node:
-            node.value = self._literals.mutated(node.value, _literals_in(draft.steps))
+        with draft.replacing(_weighted_literals) as edit:
+            edit.text = repr(self._literals.mutated(getattr(edit.node, "value", 0), _literals_in(draft.steps)))
 
     def _as_compared(self, draft: Draft) -> None:
         """Where the code compared a part of the input with something, puts that something in its place."""
@@ -251,6 +273,27 @@ class Mutator:
         with draft.editing(lambda node: isinstance(node, ast.ClassDef)) as node:
             node.body.append(ast.parse(f"_ = {self._calls.value_for(draft, '', name)}").body[0])
             node.body[-1].targets[0].id = name
+
+
+def _weighted_literals(tree: ast.AST) -> list[tuple[ast.Constant, None]]:
+    """Text is there more often the longer it is. An index mostly just picks a part of a result, so it is left out."""
+    found = []
+    waiting = [tree]
+    for node in waiting:
+        if isinstance(node, ast.Constant) and type(node.value) in _MUTABLE:
+            count = (
+                len(node.value).bit_length() + 1
+                if isinstance(node.value, str)
+                else 1
+                if node.value is True or node.value is False
+                else 2
+            )
+            found += [(node, None)] * count
+        elif isinstance(node, ast.Subscript) and not isinstance(node.value, ast.Name):
+            waiting.append(node.value)
+        elif not isinstance(node, ast.JoinedStr | ast.MatchValue):
+            waiting += ast.iter_child_nodes(node)
+    return found
 
 
 def _is_read(node: ast.AST) -> bool:

@@ -3,15 +3,14 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 
 from samewise.core.display import shorten
-from samewise.core.settings import Effort
 from samewise.repositories.edits import Edit
 from samewise.repositories.search.bench import Bench
 from samewise.repositories.search.corpus import Corpus
 from samewise.repositories.search.mutation import Mutator
+from samewise.repositories.search.pacing import LIMITS, Limits, Pace
 from samewise.repositories.search.splits import Judge
 from samewise.repositories.search.surface import Surface
 from samewise.repositories.search.targets import Probe, Targets
@@ -28,26 +27,6 @@ _MUTANT_SECONDS = 0.15
 _ROUNDS_BETWEEN_RELOADS = 6
 _MOST_FALSE_LEADS = 25
 _ABOUT_MESSAGES = frozenset(["raises", "warns", "assertRaises", "assertRaisesRegex", "assertWarns", "assertWarnsRegex"])
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Limits:
-    """Counts come first, so that one seed gives one result. Seconds are CPU seconds, here and in the children."""
-
-    tests: int
-    mutants: int
-    patience: int
-    """Mutants that show nothing new, once every changed line has run."""
-    after_a_find: int
-    """Mutants in search of a further cause."""
-    seconds: float
-
-
-LIMITS: dict[Effort, Limits] = {
-    "quick": Limits(tests=400, mutants=800, patience=320, after_a_find=80, seconds=3),
-    "normal": Limits(tests=3000, mutants=12_000, patience=3000, after_a_find=320, seconds=7),
-    "thorough": Limits(tests=30_000, mutants=150_000, patience=20_000, after_a_find=4000, seconds=90),
-}
 
 
 class Search:
@@ -77,40 +56,34 @@ class Search:
         self._seen: set[tuple[str, ...]] = set()
         self._false_leads = self._rounds = 0
 
-    def run(
-        self,
-        tests: Iterator[Ranked] | None = None,
-        on_test: Callable[[Usage, Sequence[Run]], None] | None = None,
-        *,
-        briefly: bool = False,
-    ) -> None:
-        """With `on_test`, every test is also run as it was written, and before any mutant."""
-        limits, started = (
-            LIMITS["quick"] if briefly and self._limits is not LIMITS["thorough"] else self._limits,
-            self._clock(),
-        )
-        self._tests = tests or self._tests
-        mutants = quiet = 0
-        last, found = limits.mutants, len(self.witnesses)
-        # A larger change gets more time, and so does one that has not been reached.
-        functions = len({line.function.name for _, line in self.targets.changed.values()})
-        allowed = limits.seconds * min(1 + (functions - 1) / 4, 2.5)
-        while on_test and self._clock() - started < 2 * limits.seconds and self._round_of_tests(on_test):
+    def run_as_written(self, tests: Iterator[Ranked], on_test: Callable[[Usage, Sequence[Run]], None]) -> None:
+        """Gives `on_test` each test's runs with its assertions in, and then compares it as `run` would."""
+        self._tests, started = tests, self._clock()
+        while self._clock() - started < self._limits.most_seconds and self._round_of_tests(on_test):
             pass
-        started = self._clock() if on_test else started
-        while self._open_goals() and mutants < last and self._clock() - started < allowed:
-            has_tests = not on_test and self._round_of_tests(None)
-            if not self._corpus.entries:
-                if has_tests:
-                    continue
+
+    def run(self, tests: Iterator[Ranked] | None = None, *, briefly: bool = False) -> None:
+        self._tests = tests or self._tests
+        limits = LIMITS["quick"] if briefly and self._limits is not LIMITS["thorough"] else self._limits
+        pace = Pace(limits, len({line.function.name for _, line in self.targets.changed.values()}))
+        corpus, has_tests, found = self._corpus, True, len(self.witnesses)
+        while self._open_goals():
+            started, is_reached = self._clock(), self.targets.all_reached()
+            if has_tests and pace.wants_tests(has_seeds=bool(corpus.entries), is_reached=is_reached):
+                run, near = self.tests_run, self.tests_near
+                has_tests = self._round_of_tests(None)
+                pace.tests += self.tests_run - run
+                pace.idle_tests = 0 if self.tests_near > near else pace.idle_tests + self.tests_run - run
+                pace.test_seconds += self._clock() - started
+            elif corpus.entries:
+                pace.mutants += _MUTANTS_A_ROUND
+                pace.idle_mutants = 0 if self._round_of_mutants() else pace.idle_mutants + _MUTANTS_A_ROUND
+                pace.mutant_seconds += self._clock() - started
+            else:
                 break
-            is_new = self._round_of_mutants()
-            mutants, quiet = mutants + _MUTANTS_A_ROUND, 0 if is_new else quiet + _MUTANTS_A_ROUND
             if self.every_cause and len(self.witnesses) > found:
-                last, found = min(limits.mutants, mutants + limits.after_a_find), len(self.witnesses)
-            # A few small tests have few variants.
-            patience = min(limits.patience, limits.patience * (5 + len(self._corpus.entries)) // 25)
-            if quiet >= patience * (1 if self.targets.all_reached() else 3):
+                pace.last_find, found = pace.mutants, len(self.witnesses)
+            if pace.is_over(seeds=len(corpus.entries), is_reached=is_reached, is_promising=corpus.has_diverged):
                 break
 
     def offer(self, usages: Iterable[Usage]) -> None:
@@ -201,9 +174,10 @@ class Search:
         results = self.bench.run([each.closed() for each in usages], limit, every=every)
         self._seen.update(each.steps for each in usages)
         self.tried += len(usages)
-        answers, leads = [], []
+        answers, leads, gains = [], [], {}
         for usage, runs in zip(usages, results, strict=True):
             answers.append(is_test and self._corpus.comes_near(runs))
+            gains[usage] = 0.0
             if any(run.failure for run in runs):
                 self._note_failure(usage, runs)
                 if sum(not run.failure for run in runs) < 2:
@@ -215,6 +189,8 @@ class Search:
             if not as_written:
                 self._keep(usage, runs, is_test)
                 answers[-1] |= self._corpus.offer(usage, runs, is_test=is_test) and not is_test
+                gains[usage] = 10 * answers[-1] + _is_fruitful(self.targets, runs)
+        self._mutator.reward(gains)
         self._follow(sorted(leads, key=lambda lead: (lead[0].trust == "guess", sum(map(len, lead[0].steps)))), limit)
         return answers
 
@@ -268,6 +244,11 @@ class Search:
             if functions & set(map(_function_behind, self.witnesses)):
                 return []
         return self._open_goals()
+
+
+def _is_fruitful(targets: Targets, runs: Sequence[Run]) -> bool:
+    """Whether it ran a changed line, and nothing crashed."""
+    return '"crash"' not in runs[-1].seen and not targets.hit(runs).isdisjoint(targets.changed)
 
 
 def _function_behind(witness: Witness) -> object:

@@ -95,7 +95,10 @@ def needed_for(steps: Sequence[str], places: Iterable[int], *, effects: bool = T
         is_setting = "*" in each.binds or (effects and not each.uses.isdisjoint(("monkeypatch", "mocker")))
         if place in kept or each.binds & wanted or is_setting or (effects and each.uses & wanted & variables):
             kept.add(place)
-            wanted |= each.uses
+            if isinstance(each.tree, ast.Assign) and isinstance(each.tree.targets[0], ast.Name):
+                wanted = (wanted | each.uses) - each.binds | each.binds & names_in([each.tree.value])
+            else:
+                wanted |= each.uses
     return sorted(kept)
 
 
