@@ -54,7 +54,7 @@ class Search:
         self._waiting: deque[Iterator[Usage]] = deque()
         self._later: deque[Iterator[Usage]] = deque()
         self._seen: set[tuple[str, ...]] = set()
-        self._false_leads = self._rounds = 0
+        self._false_leads, self._until_reload = 0, _ROUNDS_BETWEEN_RELOADS
 
     def run_as_written(self, tests: Iterator[Ranked], on_test: Callable[[Usage, Sequence[Run]], None]) -> None:
         """Gives `on_test` each test's runs with its assertions in, and then compares it as `run` would."""
@@ -169,9 +169,11 @@ class Search:
         self, usages: list[Usage], limit: float, *, is_test: bool = False, as_written: bool = False
     ) -> list[bool]:
         """For each test, whether it came near the change; for each mutant, whether it did something new."""
-        self._rounds += 1
-        every = len(usages) if self._rounds % _ROUNDS_BETWEEN_RELOADS == 0 else 0
+        self._until_reload -= 1
+        every = len(usages) if self._until_reload < 0 else 0
         results = self.bench.run([each.closed() for each in usages], limit, every=every)
+        if every:  # The first scenario has paid for it, which in a large project is too much to pay often.
+            self._until_reload = _ROUNDS_BETWEEN_RELOADS * (1 + int(results[0][0].seconds / 0.15) * 10)
         self._seen.update(each.steps for each in usages)
         self.tried += len(usages)
         answers, leads, gains = [], [], {}

@@ -22,6 +22,7 @@ from samewise.worker.project.protocol import EFFECT, RAISED, Observation, Run
 
 PATIENT = 3.0
 """CPU seconds for a test, and for a replay."""
+_SHRINKING_SECONDS = 4.0
 _SEEDING = ("import random", "random.seed(0)")
 _EFFECT_WORDS = {"out": "prints", "err": "prints to stderr", "logs": "logs", "warnings": "warns"}
 
@@ -106,8 +107,11 @@ class Witnesses:
 
     def make(self, goal: Goal, usage: Usage, split: Split, limit: float, *, as_it_is: bool = False) -> Witness | None:
         """None if it does not show again in a fresh project, or if the test that is written for it does not."""
+        deadline = self._bench.seconds + _SHRINKING_SECONDS
 
         def check(usages: Sequence[Usage], every: int = 0) -> list[Usage | None]:
+            if self._bench.seconds > deadline:
+                return [None] * len(usages)
             found = []
             for each, runs in zip(
                 usages, self._bench.run([e.closed() for e in usages], limit, every=every), strict=True
