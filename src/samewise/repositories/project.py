@@ -1,9 +1,11 @@
 """Versions of a project, set up to be compared: what each changed, its folder in the sandbox, and a search over all."""
 
+import ast
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from random import Random
 
@@ -28,13 +30,16 @@ from samewise.repositories.search.rounds import Search
 from samewise.repositories.search.splits import Judge
 from samewise.repositories.search.surface import Surface
 from samewise.repositories.search.targets import Targets
+from samewise.repositories.suite.collecting import collect
 from samewise.repositories.suite.modules import SuiteModules
 from samewise.repositories.suite.ranking import Ranked, ranked_tests, suite_files
+from samewise.repositories.suite.relaxing import relaxed
+from samewise.repositories.suite.rewriting import usages_of
 from samewise.repositories.suite.usage import Usage
 from samewise.sandbox.sandbox import shared_sandbox
 from samewise.worker.project.protocol import Tree
 
-_PROBED_CALLERS, _MOST_TEST_ROOTS = 10, 20
+_PROBED_CALLERS, _MOST_TEST_ROOTS, _MOST_PROPOSED = 10, 20, 300
 
 
 class Version:
@@ -126,6 +131,19 @@ class Project(ExitStack):
         for test in ranked_tests(SuiteModules(files), paths, self._words, package):
             if test.text not in known or self._moves:
                 yield test._replace(usages=(replace(self._following_moves(e), author=version) for e in test.usages))
+
+    def proposed(self, texts: Sequence[str]) -> list[Usage]:
+        """The calls in unchecked test modules. A text with no test in it is taken as one scenario."""
+        files = {f"test_proposed_{number}.py": text.encode(errors="replace") for number, text in enumerate(texts)}
+        modules = SuiteModules(self.versions[0].files | files)
+        usages = []
+        for module in filter(None, map(modules.get, files)):
+            tests = [usage for test in collect(module) for usage in islice(usages_of(test), _MOST_PROPOSED)]
+            usages += tests or [Usage(tuple(map(ast.unparse, module.statements)))]
+        return [
+            replace(relaxed(self.surface.public_part(each)), trust="guess", origin="")
+            for each in usages[:_MOST_PROPOSED]
+        ]
 
     @cached_property
     def _code_roots(self) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem
@@ -27,6 +27,17 @@ _BEFORE_AND_AFTER = Goal(BEFORE, (AFTER,))
 _MOST_CALLERS, _MOST_IMPORTED = 3, 40
 
 
+class Unreached(NamedTuple):
+    """A changed function or class that no scenario has run all of."""
+
+    module: str
+    source: str
+    """Of the whole module, after the change."""
+    name: str
+    lines: tuple[str, ...]
+    """Each with its file and number."""
+
+
 def compare_revisions(
     revision: str,
     paths: Sequence[str],
@@ -36,8 +47,14 @@ def compare_revisions(
     folder: Path = Path(),
     problem: Problem | None = None,
     tests: Sequence[str] = (),
+    proposed_tests: Sequence[str] = (),
+    propose: Callable[[Sequence[Unreached]], Sequence[str]] = lambda unreached: (),
 ) -> RevisionResult:
-    """`problem` gives the one name to compare, with its examples and its precondition. `tests` narrows the suite."""
+    """`problem` gives the one name to compare, with its examples and its precondition. `tests` narrows the suite.
+
+    `proposed_tests` are test modules as text, of which only the calls count. `propose` is asked once for more of them,
+    if changed lines have not run.
+    """
     problem = problem or Problem()
     shared_sandbox(settings)  # A wrong interpreter is an error of the whole run.
     repository = Repository.around(folder)
@@ -52,7 +69,7 @@ def compare_revisions(
     }
     with Project(repository, [Version(before, before), version], test_files, settings) as project:
         comparison = _Comparison(project, problem)
-        changes = comparison.changes(suite.__contains__)
+        changes = comparison.changes(suite.__contains__, proposed_tests, propose)
         has_tests = any(each.test for change in changes for each in change.differences)
         roots = project.roots_by_module() if has_tests else {}
     if problem.entry_point and not changes:
@@ -84,7 +101,12 @@ class _Comparison:
         self._reasons: dict[Edit, str] = {}
         self.tests_run = 0
 
-    def changes(self, is_in_suite: Callable[[str], bool]) -> list[Change]:
+    def changes(
+        self,
+        is_in_suite: Callable[[str], bool],
+        proposed: Sequence[str],
+        propose: Callable[[Sequence[Unreached]], Sequence[str]],
+    ) -> list[Change]:
         version, entry = self._version, self._problem.entry_point
         settled = [each for each in version.found.settled if version.keeps(each.path) and entry in (None, each.name)]
         if entry:
@@ -104,14 +126,24 @@ class _Comparison:
         # What the user says of one function holds for direct calls, and a test's calls need not keep to it.
         if not (self._problem.requires or self._problem.compare or self._problem.examples):
             search.offer(self._imports())
+            search.offer(self._project.proposed(proposed))
             suites = (self._project.tests(side, is_in_suite) for side in (BEFORE, AFTER))
             search.run(heapq.merge(*suites, key=lambda test: -test.score))
         samples = [usage for edit in version.edits for usage in self._beyond_the_tests(edit)]
         if samples:
             search.offer(samples)
             search.run(briefly=True)
+        if not search.witnesses and (unreached := list(self._unreached())) and (texts := propose(unreached)):
+            search.offer(self._project.proposed(texts))
+            search.run(briefly=True)
         self.tests_run = search.tests_run
         return self._assembled(settled)
+
+    def _unreached(self) -> Iterator[Unreached]:
+        for edit in self._version.edits:
+            if edit not in self._settled and (lines := self._search.targets.unreached(AFTER, edit)):
+                module = edit.pair.after
+                yield Unreached(self._project.place(AFTER, module)[1], module.outline.source, edit.name, tuple(lines))
 
     def _imports(self) -> Iterator[Usage]:
         """Each module that has changed, or that imports what has, must still load."""

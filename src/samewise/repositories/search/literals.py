@@ -24,12 +24,13 @@ _MARKS = (
 )
 _EDGES = (0, 1, -1, 2, 3, 10, 100, 1000, 2**31, 2**53 + 1, 2**63, 10**18, 10**30)
 _FLOATS = (0.0, -0.0, 0.5, -0.5, 0.1, 1.5, 2.5, 1e-9, 0.999999, 1e16, 1e308)
-_LONGEST = 30_000
+_LONGEST, _MODEST = 30_000, 2000
 
 
 class Literals:
     def __init__(self, hints: Hints, rng: Random) -> None:
         self._hints, self._rng = hints, rng
+        self.timeouts = 0
         self.known: dict[type, list[Any]] = {str: ["a"], int: [1], float: [1.0], bytes: [b"a"]}
         """From the tests that come near the change."""
 
@@ -76,6 +77,9 @@ class Literals:
         if isinstance(value, float):
             moves += 2 * [lambda: rng.choice(_FLOATS), lambda: value + rng.choice(_FLOATS)]
         new = rng.choice(moves)()
+        # A large number is often a count, and each scenario that runs out of time costs as much as hundreds.
+        if abs(new) > _MODEST and isinstance(value, int) and rng.random() > 0.5 ** (self.timeouts / 2):
+            new = value + rng.randint(-3, 12)
         return type(value)(new) if abs(new) <= 1e308 else value
 
     def _tokens(self) -> list[str]:

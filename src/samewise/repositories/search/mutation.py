@@ -25,8 +25,8 @@ class Mutator:
     def __init__(self, hints: Hints, calls: Callable[[Pool, Literals], Calls], rng: Random) -> None:
         self._hints, self._rng = hints, rng
         self.pool = Pool()
-        self._literals = Literals(hints, rng)
-        self._calls = calls(self.pool, self._literals)
+        self.literals = Literals(hints, rng)
+        self._calls = calls(self.pool, self.literals)
         self._donors: list[Usage] = []
         self._moves: dict[Callable[[Draft], None], float] = {
             self._literal: 12,
@@ -55,7 +55,7 @@ class Mutator:
         self._donors.append(usage)
         self.pool.add(usage)
         for value in _literals_in(usage.steps):
-            if type(value) in self._literals.known and len(known := self._literals.known[type(value)]) < 2000:
+            if type(value) in self.literals.known and len(known := self.literals.known[type(value)]) < 2000:
                 known.append(value)
 
     def mutant(self, entry: Entry) -> Usage:
@@ -101,7 +101,7 @@ class Mutator:
 
     def _literal(self, draft: Draft) -> None:
         with draft.replacing(_weighted_literals) as edit:
-            edit.text = repr(self._literals.mutated(getattr(edit.node, "value", 0), _literals_in(draft.steps)))
+            edit.text = repr(self.literals.mutated(getattr(edit.node, "value", 0), _literals_in(draft.steps)))
 
     def _as_compared(self, draft: Draft) -> None:
         """Where the code compared a part of the input with something, puts that something in its place."""
@@ -160,7 +160,7 @@ class Mutator:
                 case 5:
                     items.insert(place, rng.choice(items))
                 case _:
-                    items = (items * (size := self._literals.size(300)))[:size]
+                    items = (items * (size := self.literals.size(300)))[:size]
             if is_dict:
                 node.keys, node.values = [key for key, _ in items], [value for _, value in items]
             else:
@@ -170,8 +170,8 @@ class Mutator:
         if not isinstance(node, ast.Constant) or type(node.value) not in _MUTABLE:
             return node
         if as_word and isinstance(node.value, str) and self._rng.random() < 0.6:
-            return ast.Constant(self._literals.word())
-        return ast.Constant(self._literals.mutated(node.value))
+            return ast.Constant(self.literals.word())
+        return ast.Constant(self.literals.mutated(node.value))
 
     def _from_other_tests(self, draft: Draft) -> None:
         """What another test passes in the same place."""
@@ -244,7 +244,7 @@ class Mutator:
             case 0:
                 del steps[place]
             case 1 if "\n" not in step:
-                steps[place] = f"for _ in range({self._literals.size(1500)}):\n    {step}"
+                steps[place] = f"for _ in range({self.literals.size(1500)}):\n    {step}"
             case 2:
                 draft.insert(steps.pop(place))
             case _:
@@ -267,7 +267,7 @@ class Mutator:
 
     def _with_setting(self, draft: Draft) -> None:
         """An attribute, in one of the scenario's classes, that the changed code may look up by name."""
-        name = self._literals.word()
+        name = self.literals.word()
         if not name.isidentifier() or name.startswith("_") or self._hints.constants[str][name] <= NEAR:
             raise Unsuitable
         with draft.editing(lambda node: isinstance(node, ast.ClassDef)) as node:
@@ -291,6 +291,8 @@ def _weighted_literals(tree: ast.AST) -> list[tuple[ast.Constant, None]]:
             found += [(node, None)] * count
         elif isinstance(node, ast.Subscript) and not isinstance(node.value, ast.Name):
             waiting.append(node.value)
+        elif isinstance(node, ast.For) and last_name(node.target) == "_":
+            waiting += node.body
         elif not isinstance(node, ast.JoinedStr | ast.MatchValue):
             waiting += ast.iter_child_nodes(node)
     return found

@@ -182,6 +182,9 @@ class Search:
             gains[usage] = 0.0
             if any(run.failure for run in runs):
                 self._note_failure(usage, runs)
+                self._mutator.literals.timeouts += not is_test and not any(
+                    run.failure.startswith("is blocked") for run in runs
+                )
                 if sum(not run.failure for run in runs) < 2:
                     continue
             if as_written and any(each.is_exception for each in runs[0].observations()):
@@ -201,7 +204,7 @@ class Search:
             self._mutator.learn(usage) if self._corpus.comes_near(runs) else self._mutator.pool.add(usage)
         # Between patches, what they change from the base is the point. For two versions, it is what has to be absent.
         if not self.every_cause or self.judge.are_comparable(usage, *runs):
-            self.targets.record(usage, runs)
+            self.targets.record(usage, runs, is_test=is_test and usage.trust != "guess")
 
     def _note_failure(self, usage: Usage, runs: Sequence[Run]) -> None:
         if not all(run.failure for run in runs):

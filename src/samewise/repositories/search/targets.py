@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from samewise.core.trace import WRONG_TYPE
+from samewise.programs.outline import Function
 from samewise.repositories.edits import BEFORE, Edit, Line, Watched
 from samewise.repositories.functions import heads
 from samewise.repositories.suite.usage import Usage, facts
@@ -10,6 +12,8 @@ from samewise.worker.project.protocol import Position, Run
 
 Probe = tuple[int, int]
 """A version, and a statement's number. A statement that two versions share has one number."""
+
+_NONSENSE = (*WRONG_TYPE, "NameError")
 
 
 class Targets:
@@ -21,7 +25,7 @@ class Targets:
         self.near: set[Probe] = set()
         """All the statements of the changed functions."""
         self.times_run: Counter[Probe] = Counter()
-        self._named: Counter[str] = Counter()
+        self._named: Counter[tuple[int, str]] = Counter()
         self._numbers: dict[tuple[str, str, str, int], int] = {}
         for version, own in enumerate(edits):
             for edit in own:
@@ -54,15 +58,24 @@ class Targets:
                     return True
         return False
 
-    def record(self, usage: Usage, runs: Sequence[Run]) -> None:
-        """Counts a scenario that was compared."""
-        self.times_run.update(each for each in self.hit(runs) & self.near if not runs[each[0]].failure)
-        self._named.update(name for step in usage.steps for name in facts(step).mentions)
-        self._named.update(name for run in runs for names in run.classes.values() for name in names)
+    def record(self, usage: Usage, runs: Sequence[Run], *, is_test: bool) -> None:
+        """Counts a scenario that was compared. A step in which a mutant crashes shows only that it made no sense."""
+        for version, run in enumerate(runs):
+            if run.failure:
+                continue
+            crashes = [each for each in run.observations() if each.kind == "crash"] if '"crash"' in run.seen else []
+            spoilt = {each.step for each in crashes if each.name in _NONSENSE and not is_test}
+            numbers = {number for step, counts in run.hits.items() if step not in spoilt for number in counts}
+            self.times_run.update(self.near.intersection((version, number) for number in numbers))
+            if version and not crashes:
+                named = {name for step in usage.steps if not facts(step).is_import for name in facts(step).mentions}
+                self._named.update((version, name) for name in named.union(*run.classes.values()))
 
     def times_compared(self, version: int, edit: Edit) -> int:
+        """A class whose attributes or bases changed is exercised by any use of it."""
         counts = [self.times_run[self.probe(version, line)] for line in (*edit.required, *edit.readers)]
-        return max(counts, default=0) or (0 if edit.required else self._named[edit.name])
+        is_class = not isinstance(edit.pair.after.definitions.get(edit.name), Function)
+        return max(counts, default=0) or (self._named[version, edit.name] if is_class and not edit.required else 0)
 
     def unreached(self, version: int, edit: Edit) -> list[str]:
         """In words. Empty if the edit has been exercised."""
