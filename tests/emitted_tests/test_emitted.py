@@ -28,6 +28,19 @@ STACK = """class Stack:
     def push(self, x: int): self.items.append(x)
     def pop(self): return self.items.pop({})
 """
+BAG = """class Bag:
+    def __init__(self, size: int): self._items, self.size = [], size
+    def add(self, xs: list[int]):
+        self._items += xs
+        return self
+    def __len__(self): return len(self._items)
+    def __iter__(self): return iter(self._items)
+    def __enter__(self): return self
+    def __exit__(self, *_): self._items.clear()
+    async def total(self): return sum(self._items{})
+    @property
+    def first(self): return self._items[0]
+"""
 LINKED = """class Solution:
     def size(self, head: Optional[ListNode]) -> Optional[ListNode]:
         return {}
@@ -82,6 +95,7 @@ SCENARIOS = {
         for each in ("max(xs, default=-inf)", "max(Counter(xs), default=0)")
     ],
     "linked": [LINKED.format(each) for each in ("head and head.next", "head")],
+    "bag": [BAG.format(each) for each in ("", "[1:]")],
     "class": [STACK.format(each) for each in ("", "0")],
     "frames": functions(
         "x: int",

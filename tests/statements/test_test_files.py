@@ -245,4 +245,4 @@ def test_diff_gives_the_tests_to_each_public_name_that_has_changed():
     changed = PROGRAM.format(**SOUND | {"added": "x.real if isinstance(x, complex) else x"})
     result = samewise.diff(PROGRAMS[0], changed, tests=tests, effort="quick")
     assert result.result == "differs"
-    assert "complex(" in result.differences[0].input
+    assert result.differences[0].outcomes == {"0": "[7j]", "1": "[0.0]"}

@@ -45,7 +45,8 @@ class Bodies:
         *earlier, last = (_Running(self.writer).visit(each) for each in self.writer.names.statements(code))
         yield from (line for each in earlier for line in ast.unparse(each).split("\n"))
         variables: _Variables = {}
-        if not pin.case.scenario.code and {"arguments", "sharing"} & set(aspects.wanted()):
+        is_one_call = not pin.case.scenario.code and self.interface.kind != "class"
+        if is_one_call and {"arguments", "sharing"} & set(aspects.wanted()):
             variables = self._variables(pin)
             yield from _bound_first(last, variables)
         yield from aspects.before()
@@ -57,6 +58,9 @@ class Bodies:
             yield from self._raising(used, pin.trace.text, exactly=any(each.kind != "value" for each in rivals))
         elif not isinstance(last, ast.Expr):
             yield from text.split("\n")
+        elif self.interface.kind == "class" and getattr(decode(pin.trace.text), "name", None) == "it":
+            kind = self.writer.names.resolved(self.interface.name)
+            yield f"assert isinstance(it, {kind})" if text == "it" else f"assert {text} is it"
         elif not isinstance(last.value, ast.Constant):
             value, any_order = decode(pin.trace.text), self.writer.rules.any_order
             claims = [*self.writer.asserts(RESULT, value, _values(rivals), any_order=any_order), *aspects.of_form(text)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from samewise.core.display import show_input
 from samewise.core.limits import parse_python
 from samewise.core.observation import UNKNOWN
-from samewise.core.program import Kind
+from samewise.core.program import Interface
 from samewise.core.scenario import Scenario
 from samewise.core.trace import Trace
 from samewise.emitted_tests.replaying import can_be_replayed
@@ -40,25 +40,24 @@ class Pin:
 
 def choose_pins(analysis: Analysis, chosen: Candidate) -> tuple[list[Pin], list[Candidate]]:
     """Also gives the programs of other clusters that none of them tells from the chosen one."""
-    table, spec = analysis.investigation.table, analysis.investigation.spec
+    table = analysis.investigation.table
     own = table.candidates.index(chosen)
     others = [table.candidates[number] for cluster in analysis.clusters if own not in cluster for number in cluster]
-    kind = spec.interface.kind
     marks = dict(enumerate(chosen.marks))
     known = [
         _pin(table, case, chosen, {each: each.traces[place] for each in (chosen, *others)}, marks.get(place))
         for place, case in enumerate(table.cases)
     ]
-    known = _statable(known, table, chosen, kind)
+    known = _statable(known, table, chosen)
     pins = [pin for pin in known if pin.example and _is_readable(pin)][:_MOST_EXAMPLES]
-    shrunk = _statable(list(_replayed(analysis, chosen, others)), table, chosen, kind)
+    shrunk = _statable(list(_replayed(analysis, chosen, others)), table, chosen)
     known.sort(key=lambda pin: (-pin.case.chance, pin.case.complexity))
     passing = {each for each in others if not any(each in pin.rivals for pin in pins)}
     for pin in (*shrunk, *known):
         if passing & pin.rivals.keys():
             passing -= pin.rivals.keys()
             pins.append(pin)
-    pins += _least_disputed(known, pins)
+    pins += _least_disputed(known, pins, is_class=chosen.subject.interface.kind == "class")
     return pins, [each for each in others if each in passing or each.erratic]
 
 
@@ -92,9 +91,9 @@ def _pin(
     return Pin(case, own, rivals, None if example == "skipped" else example)
 
 
-def _statable(pins: Sequence[Pin], table: Table, chosen: Candidate, kind: Kind) -> list[Pin]:
+def _statable(pins: Sequence[Pin], table: Table, chosen: Candidate) -> list[Pin]:
     """A test expects an exception of its last statement, so code that raises is run again without that one."""
-    pins = [pin for pin in pins if _can_be_stated(pin, kind)]
+    pins = [pin for pin in pins if _can_be_stated(pin, chosen.subject.interface)]
     leads = {pin: lead for pin in pins if pin.trace.kind != "value" and (lead := _lead_up(pin.case, table))}
     if not leads:
         return pins
@@ -106,10 +105,12 @@ def _statable(pins: Sequence[Pin], table: Table, chosen: Candidate, kind: Kind) 
     return [pin for pin in pins if pin not in too_early]
 
 
-def _can_be_stated(pin: Pin, kind: Kind) -> bool:
-    trace = pin.trace
+def _can_be_stated(pin: Pin, interface: Interface) -> bool:
+    trace, scenario = pin.trace, pin.case.scenario
+    if interface.kind == "class" and not scenario.code:
+        scenario = scenario._replace(code=show_input(interface, scenario.args))
     is_exception = trace.kind == "crash" and bool(trace.text) and not (trace.exhausted or is_broken(trace))
-    return (trace.answered or is_exception) and can_be_replayed(pin.case.scenario, trace, is_script=kind == "script")
+    return (trace.answered or is_exception) and can_be_replayed(scenario, trace, is_script=interface.kind == "script")
 
 
 def _lead_up(case: Case, table: Table) -> Scenario | None:
@@ -125,13 +126,15 @@ def _is_readable(pin: Pin) -> bool:
     return max(len(pin.case.packed), pin.trace.size) < (_READABLE_IN_A_WORLD if pin.case.scenario.world else _READABLE)
 
 
-def _least_disputed(known: Sequence[Pin], taken: Sequence[Pin]) -> list[Pin]:
+def _least_disputed(known: Sequence[Pin], taken: Sequence[Pin], *, is_class: bool) -> list[Pin]:
     """Surely legal and simplest first: each that takes a new branch, then some with new answers."""
     plain = [
         pin
         for pin in known
         if pin.trace.answered and not pin.example and all(pin.case.packed != t.case.packed for t in taken)
     ]
+    # That a method of a class returns None says nothing, whereas a function's None is an answer.
+    plain = [pin for pin in plain if not (is_class and pin.trace.text == "null")] or plain
     fewest = min((len(pin.rivals) for pin in plain), default=0)
     plain = [pin for pin in plain if len(pin.rivals) == fewest]
     plain = [pin for pin in plain if _is_readable(pin)] or plain[:1]

@@ -45,6 +45,8 @@ def _title(interface: Interface, pin: Pin) -> str:
         return f"script_{outcome}_for_{_text(str(scenario.args[0]))}"
     if scenario.code or interface.kind == "class":
         *earlier, last = _called(scenario.code or show_input(interface, scenario.args)) or [interface.name]
+        if last == "it":
+            return f"{interface.name}_can_be_created"
         earlier = [name for name in earlier if name != interface.name or interface.kind != "class"]
         after = "on_a_later_call" if last in earlier else f"after_{'_and_'.join(dict.fromkeys(earlier[-2:]))}"
         return f"{last}_{_outcome(pin.trace)}_{after if earlier else ''}"
