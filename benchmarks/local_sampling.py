@@ -17,7 +17,7 @@ import torch
 from samewise.evaluation.benchmarks import read_benchmark
 from samewise.models.ending import reply_end
 from samewise.models.local.provider import DEFAULT_TOP_K, LocalModel
-from samewise.models.local.weights import load_network
+from samewise.models.local.weights import load_network, read_network
 from samewise.models.protocol import Decoding, Prompt
 from samewise.solving.prompts import build_prompt
 from samewise.solving.replies import requests_for
@@ -63,7 +63,7 @@ def main() -> None:
     torch.manual_seed(0)
     packed, plain = (LocalModel(args.model, device="cpu") for _ in range(2))
     packed._network = load_network(args.model, "cpu")
-    plain._network = load_network(args.model, "cpu", differentiable=True)
+    plain._network = read_network(args.model).float()
     ways = {"generate": (generated, plain), "ours, 32-bit weights": (sampled, plain), "ours": (sampled, packed)}
     tasks = list(itertools.islice(read_benchmark(args.benchmark), SHOTS + args.problems))
     shots = [(task.problem.prompt, task.reference or "") for task in tasks[:SHOTS]]

@@ -60,9 +60,9 @@ def solve(
     if isinstance(demos, str | Path):
         from samewise.demonstrations.selectors import load_selector
 
-        demos = load_selector(demos, seed=settings.seed)
+        demos = load_selector(demos, seed=settings.seed, project=settings.project)
     elif demos is not None and not hasattr(demos, "select"):
-        raise InputError(f"demos is of type {type(demos).__name__}; give a pool's file, a learnt folder or a selector")
+        raise InputError(f"demos is of type {type(demos).__name__}; give the path of a pool, or a selector")
     several = model if isinstance(model, Sequence) and not isinstance(model, str) else [model]
     models = load_models(several, base_url=base_url, api_key=api_key, cache=cache)
     return Solver(models, plan, settings, demos).solve(problem, ask)

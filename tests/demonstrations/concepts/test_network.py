@@ -7,7 +7,8 @@ from samewise.demonstrations.concepts.network import ConceptNetwork
 from samewise.demonstrations.concepts.training import Training
 from samewise.demonstrations.pool import Solved, read_pool
 from samewise.demonstrations.recipe import Recipe
-from tests.demonstrations.pools import ARCHITECTURES, TWO_TASKS, write_tiny_model
+from samewise.models.local.weights import read_network
+from tests.demonstrations.pools import ARCHITECTURES, TWO_TASKS, write_shop, write_tiny_model
 
 POOL = read_pool(TWO_TASKS)[:4]
 MEMBERS = [0, 1, 0, 1]
@@ -74,3 +75,24 @@ def test_with_one_task_both_objectives_are_the_published_one(network):
     for training in runs:
         training.step()
     assert torch.equal(runs[0].rows, runs[1].rows)
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_weights_held_in_16_bits_give_the_gradient_and_the_fingerprint_of_plain_ones(tmp_path, architecture):
+    weights = read_network(write_tiny_model(tmp_path, architecture)).bfloat16()
+    outcomes = []
+    for precision in (torch.bfloat16, torch.float32):
+        weights.to(precision).save_pretrained(tmp_path)
+        network = ConceptNetwork(str(tmp_path), "cpu")
+        training = Training(network, [network.encode(solved, 10) for solved in POOL], MEMBERS, Recipe())
+        training.step()
+        outcomes.append((network.fingerprint, training.rows.grad))
+    assert outcomes[0][0] == outcomes[1][0]
+    torch.testing.assert_close(outcomes[0][1], outcomes[1][1], rtol=1e-3, atol=1e-4)
+
+
+def test_a_projects_function_is_read_once_as_it_stands_in_its_file(network, tmp_path):
+    solved = read_pool(write_shop(tmp_path))[0]
+    pair = network.encode(solved, 10)
+    assert network.tokenizer.decode(pair.statement) == solved.prompt
+    assert network.tokenizer.decode(pair.statement + pair.code) == f"{solved.shown().code}\n"

@@ -54,7 +54,7 @@ def learn(
         try:
             network = ConceptNetwork(model.removeprefix("hf:"), device or best_device())
             settings = earlier or _begin(folder, pool, model, network, recipe)
-            if settings.fingerprint != network.fingerprint():
+            if settings.fingerprint != network.fingerprint:
                 raise InputError(
                     f"the concepts in {folder} were learned with {settings.model}, and {model} has other weights; "
                     "give that model, or a new folder"
@@ -90,7 +90,7 @@ def _begin(folder: Path, pool: Sequence[Solved], model: str, network: ConceptNet
         )
     members = tuple(tasks[name] for name in names)
     settings = FolderSettings(
-        model=model, fingerprint=network.fingerprint(), recipe=recipe, tasks=tuple(tasks), members=members
+        model=model, fingerprint=network.fingerprint, recipe=recipe, tasks=tuple(tasks), members=members
     )
     stored.write_json(folder / stored.SETTINGS, settings)
     stored.write_json(folder / stored.CANDIDATES, [solved.record for solved in pool])

@@ -17,7 +17,7 @@ import transformers
 
 from samewise.demonstrations.pool import Solved
 from samewise.models.local.batch import can_pad
-from samewise.models.local.weights import load_network
+from samewise.models.local.weights import fit_to_device, read_network
 
 Tokens = list[int]
 """A concept token is negative: `~i` stands for the new row `i`."""
@@ -40,19 +40,13 @@ class ConceptNetwork:
 
     def __init__(self, source: str, device: str) -> None:
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-        self.frozen = load_network(source, device, differentiable=True)
+        network = read_network(source)
+        self.fingerprint = _fingerprint(network)
+        self.frozen = fit_to_device(network, device, differentiable=True)
         self._start = [token for token in self.tokenizer.encode("")[:1] if token == self.tokenizer.bos_token_id]
         # The parameter's name varies with the release of transformers.
         names = {"cache", "past_key_values"} & inspect.signature(self.frozen.forward).parameters.keys()
         self._cache_name = min(names) if names and can_pad(self.frozen) else ""
-
-    def fingerprint(self) -> str:
-        """Of values spread over every weight: a fine-tuned copy has the same shapes, and may have the same name."""
-        digest = hashlib.sha256()
-        for weight in self.frozen.parameters():
-            values = weight.flatten()[:: weight.numel() // _FINGERPRINT_VALUES + 1]
-            digest.update(values.float().cpu().numpy().tobytes())
-        return digest.hexdigest()
 
     def random_rows(self, tasks: int, tokens: int, seed: int) -> Any:
         """Drawn around the vocabulary's own rows, so that they start at the scale that the model expects."""
@@ -147,6 +141,15 @@ class ConceptNetwork:
     def _padded(self, lists: Sequence[Sequence[int]], side: str = "right") -> Any:
         rows = [torch.tensor(values, dtype=torch.long) for values in lists]
         return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_side=side).to(self.frozen.device)
+
+
+def _fingerprint(network: Any) -> str:
+    """Of values spread over every weight: a fine-tuned copy has the same shapes, and may have the same name."""
+    digest = hashlib.sha256()
+    for weight in network.parameters():
+        values = weight.flatten()[:: weight.numel() // _FINGERPRINT_VALUES + 1]
+        digest.update(values.float().numpy().tobytes())
+    return digest.hexdigest()
 
 
 def _texts(solved: Solved) -> tuple[str, str]:
