@@ -1,6 +1,5 @@
 """A program has a folder of its own, within a quota, and nothing leads out of it or is left of it."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -76,19 +75,22 @@ def test_a_folder_goes_with_its_child_and_a_plain_function_has_none():
     assert list(sandbox.folders.root.iterdir()) == []
 
 
-def test_nothing_is_left_after_a_kill(tmp_path):
+def test_nothing_is_left_after_a_kill():
     program = """
 from samewise.core.program import Interface
 from samewise.sandbox.runner import Limits, Runner, Sandbox, Subject
 source = "while True: open('busy', 'w').write('.')"
-Runner(Sandbox(), Subject(source=source, interface=Interface("script"))).run([("",)], Limits(call=500))
+sandbox = Sandbox()
+print(sandbox.folders.root, flush=True)
+Runner(sandbox, Subject(source=source, interface=Interface("script"))).run([("",)], Limits(call=500))
 """
-    with subprocess.Popen([sys.executable, "-c", program], env=os.environ | {"TMPDIR": str(tmp_path)}) as parent:
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, text=True) as parent:
         try:
-            assert soon(lambda: list(Path(tmp_path).glob("*/*/home/busy")))
+            root = Path(parent.stdout.readline().strip())
+            assert soon(lambda: list(root.glob("*/home/busy")))
         finally:
             parent.send_signal(signal.SIGKILL)
-    assert soon(lambda: not list(tmp_path.iterdir()))
+    assert soon(lambda: not root.exists())
 
 
 def soon(condition):

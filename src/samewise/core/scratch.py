@@ -13,8 +13,8 @@ _JANITOR = 'read -r line || sleep 0.2; rm -rf -- "$0"'
 class ScratchFolder:
     """Removed at the end of a `with`, or once nothing refers to it."""
 
-    def __init__(self) -> None:
-        self.path = Path(tempfile.gettempdir(), f"samewise-{os.urandom(8).hex()}").absolute()
+    def __init__(self, parent: str | None = None) -> None:
+        self.path = Path(parent or tempfile.gettempdir(), f"samewise-{os.urandom(8).hex()}").absolute()
         janitor = subprocess.Popen(
             ["/bin/sh", "-c", _JANITOR, self.path],
             stdin=subprocess.PIPE,

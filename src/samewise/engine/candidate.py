@@ -20,7 +20,8 @@ WAVE = MOST_LIVING - 8
 _TABLE_PATIENCE = 5
 _SLOW_CALLS = 4
 """A program that is slow to start still gets this many inputs."""
-_COSTLY_LIBRARIES = ("matplotlib", "pandas", "scipy", "seaborn", "sklearn", "statsmodels")
+_SLOW_LIBRARIES = ("matplotlib", "seaborn", "sklearn", "statsmodels")
+_COSTLY_LIBRARIES = (*_SLOW_LIBRARIES, "pandas", "scipy")
 _COSTLY_SHARE, _COSTLY_ANSWERS = 0.25, 3
 
 
@@ -63,14 +64,20 @@ class Candidate:
 
     def limits(self, budget: Budget) -> Limits:
         if self.is_costly:
-            share = budget.program * _COSTLY_SHARE
-            left = share - self.spent
-            if sum(trace.kind == "value" for trace in self.traces) < _COSTLY_ANSWERS and self.spent < budget.program:
-                left = max(left, share / 2)
-            return self.patient_limits(budget)._replace(total=left)
+            return self._costly_limits(budget)
         allowance = max(budget.program, _SLOW_CALLS * self.startup)
         call = max(budget.call, 3 * self.startup)
         return self.patient_limits(budget)._replace(call=call, total=allowance - self.spent)
+
+    def _costly_limits(self, budget: Budget) -> Limits:
+        """It gets more time until it has answered a few inputs, and a call may take a few times as long as those."""
+        times = [trace.seconds for trace in self.traces if trace.kind == "value"]
+        share, limits = budget.program * _COSTLY_SHARE, self.patient_limits(budget)
+        left = share - self.spent
+        if len(times) < _COSTLY_ANSWERS and self.spent < budget.program:
+            left = max(left, share / 2)
+        call = min(limits.call, max(budget.program, 4 * max(times))) if times else limits.call
+        return limits._replace(call=call, total=left)
 
     def patient_limits(self, budget: Budget) -> Limits:
         seconds = budget.patient_call * self.patience
@@ -78,14 +85,17 @@ class Candidate:
 
     @cached_property
     def patience(self) -> float:
-        """Waiting on endless loops is costly, so only a program that may be filling a large table gets longer."""
-        return _TABLE_PATIENCE if self.facts.fills_large_table or self.is_costly else 1
+        """Waiting on endless loops is costly, so only a program that may fill a table, draw or learn gets longer."""
+        return _TABLE_PATIENCE if self.facts.fills_large_table or self._imports(_SLOW_LIBRARIES) else 1
 
     @cached_property
     def is_costly(self) -> bool:
         """A call into such a library takes as long as a thousand plain ones. It gets the time, but few such calls."""
+        return self._imports(_COSTLY_LIBRARIES)
+
+    def _imports(self, libraries: tuple[str, ...]) -> bool:
         imports = (*self.facts.imports, *facts_of(self.subject.preamble).imports)
-        return any(name.partition(".")[0] in _COSTLY_LIBRARIES for name in imports)
+        return any(name.partition(".")[0] in libraries for name in imports)
 
 
 def distinct_programs(programs: Sequence[Program]) -> list[tuple[Program, list[int]]]:

@@ -75,7 +75,7 @@ def _run_in_worlds(
         for number, (each, trace) in enumerate(zip(table.candidates, column, strict=True)):
             if place >= len(each.marks):
                 continue
-            if number in drawn and not _is_steady(table, each, case, trace):
+            if trace.kind == "skipped" or (number in drawn and not _is_steady(table, each, case, trace)):
                 each.marks[place] = "skipped"
             elif case.scenario.world:
                 each.marks[place] = "passed" if mark(table.oracle, example, trace) == "passed" else "skipped"

@@ -21,6 +21,8 @@ _UNREAD_PROMISE = 0.7
 _MOST_RIVALS = 24
 """Among more different answers than this, only identical ones are grouped, which keeps the comparing linear."""
 _TIMEOUTS_TO_LEARN = 2
+_FOR_A_WORLD = 0.002
+"""Seconds that it takes to make a world, lay it out and clear it away."""
 
 
 class Table:
@@ -68,6 +70,8 @@ class Table:
             return self._traces(moved)
 
         self.worlds.furnish(cases, results, run_again)
+        for each in self.candidates:
+            each.spent += _FOR_A_WORLD * sum(case.scenario.world is not None for case in cases)
         return self.record(cases, results)
 
     def _traces(self, cases: Sequence[Case]) -> list[list[Trace]]:

@@ -1,6 +1,8 @@
 """The children's private folders. All lie in one scratch folder, which goes however samewise ends."""
 
 import itertools
+import os
+import shutil
 import subprocess
 import threading
 from pathlib import Path
@@ -9,6 +11,9 @@ from samewise.core.errors import SandboxError
 from samewise.core.scratch import ScratchFolder
 
 _PARTS = ("home", "tmp")
+_IN_MEMORY = "/dev/shm"
+"""Worlds are laid out and cleared hundreds of times, and a disk's journal can make each take milliseconds."""
+_ROOM = 2 << 30
 
 
 class Folders:
@@ -23,7 +28,7 @@ class Folders:
         with self._lock:
             if self._scratch is None or not self._scratch.path.exists():  # Systems sweep old temporary folders away.
                 try:
-                    self._scratch = ScratchFolder()
+                    self._scratch = ScratchFolder(_IN_MEMORY if _is_roomy(_IN_MEMORY) else None)
                 except OSError as error:
                     raise SandboxError(f"cannot make a temporary folder for the programs' files: {error}") from error
             return self._scratch.path
@@ -37,6 +42,11 @@ class Folders:
         except OSError as error:
             raise SandboxError(f"cannot make a folder for a program's files: {error}") from error
         return folder
+
+
+def _is_roomy(path: str) -> bool:
+    """A container's is often so small that one program could fill it for the others."""
+    return os.access(path, os.W_OK | os.X_OK) and shutil.disk_usage(path).free >= _ROOM
 
 
 def remove_folder(folder: Path) -> None:

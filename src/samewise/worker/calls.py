@@ -38,6 +38,7 @@ _SLOW_MODULE = 0.005
 """A module that takes longer than this to run is kept between calls: it is building tables."""
 _FOR_EFFECTS = 0.04
 """Seconds in which to read the files that a program leaves."""
+_FOR_THREADS = 0.02
 _LOADED = Trace("value", "null")
 
 
@@ -153,6 +154,8 @@ class Session:
             try:
                 stopwatch.start(limit)
                 trace = work()
+                if self.stage:
+                    threads.let_finish(_FOR_THREADS)
             finally:
                 seconds = stopwatch.stop()
         except BaseException as error:

@@ -10,6 +10,7 @@ import random
 import sys
 from typing import Any, NoReturn
 
+from samewise.worker import child
 from samewise.worker.child import reply
 from samewise.worker.flattening import encode
 from samewise.worker.loading import Loader
@@ -31,7 +32,10 @@ def serve(subject: Subject, codes: list[str]) -> None:
     signature = inspect.signature(names[subject.interface.name])
 
     def record(*args: Any, **keywords: Any) -> NoReturn:
-        reply(encode(_in_order(signature.bind(*args, **keywords))))
+        text = encode(_in_order(signature.bind(*args, **keywords)))
+        if child.folder:  # No other child can reach it.
+            text = text.replace(f"{child.folder}/home/", "").replace(f"{child.folder}/", "")
+        reply(text)
         raise _CalledError
 
     for code in codes:

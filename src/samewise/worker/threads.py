@@ -21,5 +21,14 @@ def join() -> None:
         raise failures[0]
 
 
+def let_finish(seconds: float) -> None:
+    """Gives the threads that a call has left running a moment, so that their effects do not depend on luck."""
+    if are_left():
+        threading = sys.modules["threading"]
+        others = [each for each in threading.enumerate() if each is not threading.main_thread()]
+        for each in others:
+            each.join(seconds / len(others))
+
+
 def are_left() -> bool:
     return "threading" in sys.modules and sys.modules["threading"].active_count() > 1

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator
 from random import Random
 from typing import Any
@@ -19,6 +20,7 @@ _DATABASES = (".db", ".sqlite", ".sqlite3")
 _NETWORK = r"https?\b|\burls?\b|\bapi\b|download|upload|\bfetch|\brequests?\b|socket|server|\bweb|endpoint|\bports?\b"
 _COMMANDS = r"subprocess|\bshell\b|\bexecut\w+ (?:\w+ ){0,4}(?:command|script)|\bruns? (?:\w+ ){0,4}(?:command|script)"
 _SUBFOLDERS = r"sub-?(?:dir|folder)|recursiv|nested (?:dir|folder)|\btree\b"
+_EARLIER = r"overwrit|already exist|existing (?:\w+ )?(?:file|content|data)|\bappend"
 _FILE_TIMES = ("getmtime", "getctime", "st_mtime", "st_ctime", "st_mtime_ns")
 _AGES = (60.0, 7200.0, 2 * 86400.0, 10 * 86400.0, 45 * 86400.0, 400 * 86400.0)
 _MOST_PATHS, _MOST_TEXTS = 12, 40
@@ -46,10 +48,15 @@ class Furnisher:
         for path in paths:
             if path.startswith("/"):
                 is_shared = self.exact and len(set().union(*(wants.who(way, path) for way in _WAYS))) > 1
-                if not (place := _place(path)) or not (is_shared or place in named):
+                place = _place(path)
+                if place and posixpath.dirname(place) == "/tmp" and re.search(r"/tmp/?(?![\w/])", named):
+                    place = "/tmp"
+                if not place or not (is_shared or place in named):
                     continue
                 places[place] = None
-            files |= self._files(path, wants, writer(path), is_used=is_used)
+            files |= self._files(
+                path, wants, writer(path), is_used=is_used and (self.exact or self.expected.says(_EARLIER))
+            )
         files = _consistent(files)
         is_timed = any(self.expected.names[name] for name in _FILE_TIMES)
         replies, outcomes = world.replies, world.outcomes

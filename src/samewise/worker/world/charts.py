@@ -25,8 +25,9 @@ def for_figures(module: types.ModuleType) -> None:
 
     def save_and_note(figure: Any, fname: Any, *given: Any, **named: Any) -> None:
         save(figure, fname, *given, **named)
-        with contextlib.suppress(Exception), open(paths.real_path(os.fspath(fname)), "rb") as file:
-            saved[zlib.crc32(file.read())] = _described(figure)
+        for suffix in ("", ".png"):  # It adds that to a name without one.
+            with contextlib.suppress(Exception), open(paths.real_path(os.fspath(fname) + suffix), "rb") as file:
+                saved[zlib.crc32(file.read())] = _described(figure)
 
     module.Figure.savefig = save_and_note
     # It takes longer than drawing the chart, and moves only margins, which are never compared.

@@ -40,7 +40,7 @@ is_watching = False
 def real_path(path: Any) -> Any:
     if scene.world.places and isinstance(path, str | os.PathLike):
         text = os.fspath(path)
-        if isinstance(text, str) and not text.startswith(child.folder):
+        if isinstance(text, str) and not text.startswith((child.folder, *watch.roots)):
             for place in scene.world.places:
                 if f"{text}/".startswith(f"{place}/"):
                     return f"{child.folder}/root{text}"
