@@ -13,6 +13,7 @@ from samewise.engine.clusters import conflicts, rows_of
 from samewise.engine.reruns import contradicts
 from samewise.engine.smaller import smaller_cases
 from samewise.engine.table import Table
+from samewise.inputs.shrinking import is_natural
 from samewise.inputs.worlds.wants import wants_in
 from samewise.sandbox.runner import Run, run_all
 from samewise.worker.protocol import Limits
@@ -60,10 +61,11 @@ def _telling_places(table: Table, leaders: Sequence[int]) -> list[tuple[int, lis
 
 
 def _worth(table: Table, place: int, pair: Sequence[Candidate]) -> tuple[object, ...]:
-    """Surely legal first, then the gravest, then one that is quick to show, then one that splits the most."""
+    """Natural first, then surely legal, then the gravest, then quick to show, then one that splits the most."""
     case, traces = table.cases[place], [each.traces[place] for each in pair]
     is_slow = any(trace.exhausted for trace in traces)
-    return -case.chance, _subtlety(table, traces), is_slow, -len(set(case.labels)), case.complexity
+    is_odd = not is_natural(table.domain, case.plain or ())
+    return is_odd, -case.chance, _subtlety(table, traces), is_slow, -len(set(case.labels)), case.complexity
 
 
 def _subtlety(table: Table, traces: Collection[Trace]) -> int:

@@ -112,20 +112,22 @@ def record_shape(fields: dict[str, Shape], optional: Iterable[str] = ()) -> Mapp
     return Mapping(Choice(tuple(fields)), value, length, tuple(fields.items()), missable)
 
 
-def rewritten(shape: Shape, rewrite: Callable[[Shape], Shape]) -> Shape:
-    """The shape with a change made to each of its parts, lengths aside, from the innermost out."""
+def with_strictness(shape: Shape, strict: bool) -> Shape:
+    """The shape, with every format in it made strict, or not."""
     match shape:
+        case Text(format=Format() as format):
+            shape = replace(shape, format=replace(format, strict=strict))
         case Collection():
-            shape = replace(shape, item=rewritten(shape.item, rewrite))
+            shape = replace(shape, item=with_strictness(shape.item, strict))
         case Mapping(fields=(_, *_)):
-            shape = record_shape({key: rewritten(value, rewrite) for key, value in shape.fields}, shape.optional)
+            shape = record_shape({key: with_strictness(value, strict) for key, value in shape.fields}, shape.optional)
         case Mapping():
-            shape = replace(shape, key=rewritten(shape.key, rewrite), value=rewritten(shape.value, rewrite))
+            shape = replace(shape, key=with_strictness(shape.key, strict), value=with_strictness(shape.value, strict))
         case Row():
-            shape = replace(shape, items=tuple(rewritten(item, rewrite) for item in shape.items))
+            shape = replace(shape, items=tuple(with_strictness(item, strict) for item in shape.items))
         case Either(options):
-            shape = Either(tuple(rewritten(option, rewrite) for option in options))
-    return rewrite(shape)
+            shape = Either(tuple(with_strictness(option, strict) for option in options))
+    return shape
 
 
 @per_domain

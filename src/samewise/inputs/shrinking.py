@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from samewise.core.domain import Domain, Format
@@ -9,9 +10,9 @@ from samewise.core.program import Args
 from samewise.inputs.cases import is_opaque, pack, unpack
 from samewise.inputs.expressions import Scope
 from samewise.inputs.fitting import changed
-from samewise.inputs.membership import within_totals
+from samewise.inputs.membership import contains, within_totals
 from samewise.inputs.rules import identity
-from samewise.inputs.shapes import format_of, parts, per_domain
+from samewise.inputs.shapes import format_of, parts, per_domain, with_strictness
 
 Edit = Callable[[Any], Any]
 
@@ -144,3 +145,13 @@ def _smaller_items(items: list[Any], formats: Sequence[Format]) -> Iterator[list
         yield from ([ranks[item] + first for item in items] for first in (0, 1))
     for position, item in enumerate(items):
         yield from ([*items[:position], smaller, *items[position + 1 :]] for smaller in _smaller(item, formats))
+
+
+def is_natural(domain: Domain, args: Args) -> bool:
+    """Whether each text that has a format is well formed, even where that is not required."""
+    return not any(_formats(domain).values()) or contains(_strict(domain), args)
+
+
+@per_domain
+def _strict(domain: Domain) -> Domain:
+    return replace(domain, variables=tuple(replace(v, shape=with_strictness(v.shape, True)) for v in domain.variables))

@@ -16,7 +16,7 @@ from samewise.inputs.guessing.numbers import ordered_pairs, sensible_number
 from samewise.inputs.guessing.records import keyed, nested, record_of
 from samewise.inputs.guessing.usage import EQUALS
 from samewise.inputs.membership import fits
-from samewise.inputs.shapes import parts, record_shape, rewritten
+from samewise.inputs.shapes import parts, record_shape, with_strictness
 
 _COLUMN = re.compile(r"^col(?:umn)?(?:_name)?$")
 _VALIDATES = re.compile(r"(?i)^(?:is|has|can)_|valid|^check|verify|^match|sanit")
@@ -45,16 +45,10 @@ def specialised(domain: Domain, clues: Clues, shown: Sequence[Args], built: Sequ
 
 def _loosened(shape: Shape, clues: Clues) -> Shape:
     """Ill-formed text is legal for a function that is there to refuse it, and for any that a `diff` looks at."""
-
-    def loose(part: Shape) -> Shape:
-        if isinstance(part, Text) and part.format:
-            return replace(part, format=replace(part.format, strict=False))
-        return part
-
     if not any(isinstance(part, Text) and part.format for part in parts(shape)):
         return shape
     takes_any = clues.exact or _VALIDATES.search(clues.interface.name) or _SPEAKS_OF_BAD_TEXT.search(clues.statement)
-    return rewritten(shape, loose) if takes_any else shape
+    return with_strictness(shape, False) if takes_any else shape
 
 
 def _related(domain: Domain, clues: Clues, shown: Sequence[Args]) -> Domain:
