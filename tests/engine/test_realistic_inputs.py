@@ -86,6 +86,13 @@ TASKS = {
         "return [u['name'] for u in users if not u['age'] <= 3]",
         "return [u['name'] for u in users if u['age'] >= 3]",
     ),
+    "objects from use": (
+        "Return the names of the users who are over 3.",
+        "def older(users):",
+        "return [u.name for u in users if u.age > 3]",
+        "return [u.name for u in users if not u.age <= 3]",
+        "return [u.name for u in users if u.age >= 3]",
+    ),
     "nested settings": (
         "Flatten a nested config dict, joining its keys with dots.",
         "def flat(config: dict):\n    inner = lambda v: isinstance(v, dict)",

@@ -61,6 +61,11 @@ def _with_text(value: Any) -> Iterator[Any]:
         yield from ([row, *value[1:]] for row in _with_text(value[0]))
 
 
+def _shorter(value: Any) -> Iterator[Any]:
+    if isinstance(value, list) and value:
+        yield value[:-1]
+
+
 def _negative(value: Any) -> Iterator[Any]:
     if type(value) in (int, float):
         yield type(value)(-1)
@@ -77,6 +82,7 @@ _VIOLATIONS: dict[str, Callable[[Any], Iterator[Any]]] = {
     r"(?:missing|lacks?|does not (?:have|contain)).{0,40}\b(?:column|key)|\b(?:column|key).{0,40}"
     r"(?:missing|not (?:exist|found|present|in)\b)": _without_its_keys,
     r"non-?numeric|not (?:all )?numeric|not a number": _with_text,
+    r"(?:different|same|equal|mismatch\w*) (?:lengths?|sizes?)|lengths?.{0,40}(?:match|differ)": _shorter,
     r"negative|positive|less than (?:or equal to )?(?:0|1|zero)\b": _negative,
     r"not (?:a )?positive|non-positive|less than (?:1|or equal to (?:0|zero))\b": _zero,
 }

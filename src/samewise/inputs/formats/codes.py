@@ -71,8 +71,8 @@ def _identifier(rng: Random, _: Details) -> str:
 KINDS = {
     "version": Kind("a version", _version, _is_version),
     "path": Kind("a path", _path, matching(rf"/?(?:(?:{_STEP})/)*\.?\w(?:[\w .-]*\w)?")),
-    "folder": Kind("the path of a folder", _folder, matching(rf"/?(?:{_STEP})(?:/(?:{_STEP}))*/?")),
-    "file name": Kind("the name of a file", _file_name, matching(r"\w[\w .-]*\.\w+")),
+    "folder": Kind("the path of a folder", _folder, matching(rf"/?(?:{_STEP})(?:/(?:{_STEP}))*/?"), is_editable=False),
+    "file name": Kind("the name of a file", _file_name, matching(r"\w[\w .-]*\.\w+"), is_editable=False),
     "extension": one_of("the extension of a file", *_EXTENSIONS[:3]),
     "glob": one_of("a pattern of file names", "*.txt", "*.csv", "*", "data*", "report.???"),
     "regex": one_of("a regular expression", "a", r"\d+", "[a-z]+", "the", r"\w+", "^a", "e$", "a.", r"\.txt$"),
@@ -82,7 +82,7 @@ KINDS = {
     "base64": Kind(
         "base64",
         lambda rng, _: base64.b64encode(_payload(rng)).decode(),
-        parsed_by(lambda text: base64.b64decode(text, validate=True)),
+        matching(r"(?=.)(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"),
         is_editable=False,
     ),
     "uuid": Kind(

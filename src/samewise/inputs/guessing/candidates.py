@@ -31,7 +31,7 @@ from samewise.inputs.guessing.documentation import Entry
 from samewise.inputs.guessing.library_calls import HANDLES
 from samewise.inputs.guessing.meanings import kind_named
 from samewise.inputs.guessing.type_phrases import annotation_of
-from samewise.inputs.guessing.usage import KEY, usage_odds
+from samewise.inputs.guessing.usage import ATTRIBUTE, KEY, usage_odds
 from samewise.inputs.guessing.wording import wording_odds
 
 if TYPE_CHECKING:
@@ -48,6 +48,8 @@ _TRAITS_OF_TYPE = {
     "datetime": ("moment",),
     "list[datetime]": ("item:moment",),
     "Axes": ("axes",),
+    "list[DataFrame]": ("item:frame",),
+    "list[ndarray]": ("item:array",),
     "dict": ("mapping",),
     "dict[str, list]": ("mapping",),
 }
@@ -159,6 +161,7 @@ def _taught(clues: Clues, parameter: Parameter) -> dict[str, float]:
         odds |= {"table": _DOCUMENTED, "item:sized": _DOCUMENTED}
     if "item" not in parameter.name and kind_named(parameter.name):
         odds["item:text" if parameter.name.endswith(("s", "list")) else "text"] = _DOCUMENTED
+        odds["character"] = 0 if kind_named(parameter.name) in ("letter", "separator") else -_STATED
     return odds
 
 
@@ -215,8 +218,12 @@ def _plain(
 
 
 def _records(clues: Clues, parameter: Parameter, partial: Shape, best: float) -> Iterator[tuple[Form, float]]:
-    """A dictionary, or a list or map of them, with the keys that the programs look up in it."""
+    """An object or a dictionary, or a list or map of them, with the fields that the programs look up in it."""
     for depth in (0, 1):
+        if partial in (Unknown(), Collection(Unknown())) and (names := clues.uses(parameter.name, depth, ATTRIBUTE)):
+            from samewise.inputs.guessing.library_types import object_with
+
+            yield list_form(object_with(clues, names)) if depth else object_with(clues, names), best + 1
         if keys := clues.uses(parameter.name, depth, KEY):
             from samewise.inputs.guessing.library_types import record_with
 

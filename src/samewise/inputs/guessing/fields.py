@@ -82,6 +82,8 @@ def _uses(clues: Clues, name: str) -> Iterator[str]:
         match node:
             case ast.Subscript(_, key) | ast.Call(ast.Attribute(_, "get"), [key, *_]):
                 return is_its_name(key)
+            case ast.Attribute(_, attribute):
+                return attribute == name
         return False
 
     def is_its_name(node: ast.AST) -> bool:

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 
 FORMAT, DATE_PATTERN = "format:", "date:"
 
@@ -26,7 +27,8 @@ _FIRST_ARGUMENT = {
     "regex": "re.compile re.match re.fullmatch re.search re.findall re.finditer re.sub re.split",
     "glob": "glob rglob",
     "folder": "listdir scandir os.walk makedirs isdir rmtree",
-    "path": "open read_csv read_json read_excel isfile basename dirname splitext normpath PurePath PurePosixPath",
+    "file name": "open read_csv read_json read_excel isfile savefig to_csv",
+    "path": "basename dirname splitext normpath PurePath PurePosixPath",
     "encoding": "encode decode",
 }
 _FORMAT_OF_FUNCTION = {name: format for format, names in _FIRST_ARGUMENT.items() for name in names.split()}
@@ -52,6 +54,12 @@ _ATTRIBUTES = {
 _TRAIT_OF_ATTRIBUTE = {name: trait for trait, names in _ATTRIBUTES.items() for name in names.split()}
 _TRAIT_OF_CLASS = {"DataFrame": "frame", "ndarray": "array", "Series": "series", "datetime": "moment", "Axes": "axes"}
 _TAKE_A_TABLE = ("fit", "fit_transform", "fit_predict", "heatmap", "imshow", "pairplot", "inv", "svd")
+
+
+def is_a_field(attribute: str) -> bool:
+    """Whether it is no attribute of a built-in or a library's type, and so is one of the caller's own object."""
+    is_built_in = any(hasattr(kind, attribute) for kind in (str, dict, list, int, datetime, timedelta))
+    return not is_built_in and attribute not in {*_TRAIT_OF_ATTRIBUTE, "str", "dt", "plot", "at", "flat"}
 
 
 def library_implications(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
@@ -91,6 +99,8 @@ def _of_call(
             yield first, "file"
         case "read_sql" | "read_sql_query", [_, connection, *_]:
             yield connection, "connection"
+        case "zip" | "plot" | "scatter", [_, _, *_]:
+            yield from ((each, "parallel") for each in arguments)
         case "DataFrame", _:
             yield first, "rows"
     if name in _TAKE_A_TABLE or any(each.arg == "axis" for each in keywords):

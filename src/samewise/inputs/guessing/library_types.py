@@ -34,7 +34,7 @@ class Option(NamedTuple):
 
 def library_options(clues: Clues, parameter: Parameter, hinted: set[str]) -> Iterator[Option]:
     """`hinted` are the traits that any clue speaks of. Only types with one of those are offered."""
-    wanted = {trait.removeprefix("item:") for trait in hinted} & _LIBRARY_TRAITS
+    wanted = hinted & _LIBRARY_TRAITS | ({"moment"} if "item:moment" in hinted else set())
     if clues.uses_data_libraries and hinted & {"dict", "table"} and clues.mention("pandas"):
         wanted.add("frame")
     if clues.uses_data_libraries and "table" in hinted:
@@ -43,13 +43,21 @@ def library_options(clues: Clues, parameter: Parameter, hinted: set[str]) -> Ite
         yield from _tables(clues, parameter, wanted)
     if "array" in wanted:
         yield from _arrays(clues)
+    if "item:frame" in hinted:
+        yield Option(list_form(next(_tables(clues, parameter, {"frame"})).form, Integer(1)), -2, _list_of("frame"))
+    if "item:array" in hinted:
+        yield Option(list_form(next(_arrays(clues)).form, Integer(1)), -2, _list_of("array"))
     if "series" in wanted:
         yield Option(series_form(Collection(Real(), _rows(clues))), -2, ("series", "series", "sized", "collection"))
     if "moment" in wanted:
         yield Option(read_annotation("datetime"), -2, ("moment", "moment", "scalar"))
-        yield Option(read_annotation("list[datetime]"), -2, ("item:moment", "item:moment", "list", "sized"))
+        yield Option(read_annotation("list[datetime]"), -2, _list_of("moment"))
     for trait in sorted(wanted & HANDLES.keys()):
         yield Option(read_annotation(HANDLES[trait]), -2, (trait, trait))
+
+
+def _list_of(trait: str) -> tuple[str, ...]:
+    return f"item:{trait}", f"item:{trait}", "list", "sized", "collection"
 
 
 def record_with(clues: Clues, parameter: Parameter, depth: int, keys: list[str]) -> Form:
@@ -64,6 +72,12 @@ def record_with(clues: Clues, parameter: Parameter, depth: int, keys: list[str])
     if isinstance(form.shape, Mapping):
         return Form(record_shape(dict(form.shape.fields), may_be_missing(clues, parameter.name, depth)))
     return form
+
+
+def object_with(clues: Clues, attributes: list[str]) -> Form:
+    """A stand-in for an object of which only these attributes are read."""
+    form = record_form("types.SimpleNamespace", {name: field_form(clues, name, in_frame=False) for name in attributes})
+    return form._replace(name=f"an object with {', '.join(attributes)}")
 
 
 def column_parameters(clues: Clues) -> dict[str, list[str]]:

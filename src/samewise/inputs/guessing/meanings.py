@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from samewise.core.domain import Format
+from samewise.core.facts import facts_of
 from samewise.inputs.guessing.clues import Clues
 from samewise.inputs.guessing.library_calls import DATE_PATTERN, FORMAT
 from samewise.inputs.guessing.wording import words_of
@@ -20,7 +21,7 @@ _BY_NAME = {
     "folder": r"\b(?:dir|directory|directorie|folder)\b",
     "extension": r"\b(?:ext|extension)$",
     "file name": r"\bfile ?name$",
-    "path": r"\b(?:file ?path|\w+ path|file|file location)$",
+    "path": r"\b(?:file ?path|\w+ path|file|file location|db name|database)$",
     "url": r"\b(?:url|uri|href|endpoint|link)$|^url\b",
     "query": r"^(?:query string|qs)$",
     "email": r"\be ?mail(?: address)?$",
@@ -89,8 +90,10 @@ _STRFTIME = re.compile(r"(?=.*%)(?:%[aAbBdfHIjmMpSyYzZ]|[^%\0]){2,30}")
 _PICTURE = re.compile(r"(?i)\b(?:yy(?:yy)?|dd|mm|hh)(?:[-/.: T](?:yy(?:yy)?|dd|mm|hh|ss|fff)){1,6}\b")
 _PICTURED = {"yyyy": "%Y", "yy": "%y", "dd": "%d", "hh": "%H", "ss": "%S", "fff": "%f", "mm": "%m"}
 _EXTENSIONS = ("csv", "json", "txt", "xml", "zip", "log", "db", "html", "yaml", "ini", "png")
+_READERS = {"savefig": "png", "read_csv": "csv", "DictReader": "csv", "to_csv": "csv", "sqlite3": "db"}
 _QUOTED_WORD = re.compile(r"""(?<!\w)['"]([A-Za-z][\w-]{1,20})['"](?!\w)""")
 _MOST_DETAILS = 8
+_OPEN_FILES = frozenset(["open", "exists", "isfile", "read_csv", "to_csv", "savefig", "read_text", "connect", "copy"])
 
 
 def format_for(clues: Clues, name: str, depth: int, shown: Sequence[str], *, is_alone: bool = False) -> Format | None:
@@ -121,6 +124,8 @@ def _kinds(clues: Clues, name: str, depth: int, shown: Sequence[str], is_alone: 
             yield named
         return
     used = clues.uses(name, depth, FORMAT)
+    if "path" in (named, *used) and any(_OPEN_FILES & facts_of(source).names for source in clues.sources):
+        yield "file name"  # Only a function of the path itself cares for `..` and `/`.
     yield from used[:1] if not (named == "file name" and used[:1] == ["path"]) else ()
     if named and named not in OPEN_FORMATS:
         yield named
@@ -154,7 +159,9 @@ def _details(clues: Clues, kind: str, name: str, depth: int) -> tuple[str, ...]:
         case "version":
             return ("semver",) if re.search(r"semver|semantic version|pre-?release", statement) else ()
         case "path" | "file name":
-            told = (words_of(name), re.findall("[a-z]+", clues.description(name).lower()))
+            names = {each for source in clues.sources for each in facts_of(source).names}
+            read = [extension for reader, extension in _READERS.items() if reader in names]
+            told = (words_of(name), re.findall("[a-z]+", clues.description(name).lower()), read)
             return next(((f".{word}",) for words in told for word in words if word in _EXTENSIONS), ())
         case "url" | "query":
             return _query_keys(clues)

@@ -34,6 +34,10 @@ def sensible_number(shape: Shape, name: str, default: Any, clues: Clues) -> Shap
         return Choice(tuple(dict.fromkeys([default if type(default) is int else 0, 0, 1, 42])))
     if (_SHARE.search(words) and shape != Integer()) or (type(default) is float and 0 < default < 1):
         return Choice(tuple(dict.fromkeys([default if type(default) is float else 0.5, 0.5, 0.25, 0.75])))
+    if type(default) in (int, float) and (_LOW | _HIGH) & set(words.split()):
+        # The other end may be left at its default, which this one must not pass.
+        step = -1 if _LOW & set(words.split()) else 1
+        return Choice((default, default + 1, default + step * (abs(default) // 2)))
     is_size = _COUNT.search(words) or _SPREAD.search(words) or (type(default) in (int, float) and default > 0)
     if not is_size or _SPEAKS_OF_SIGNS.search(clues.statement):
         return None
@@ -49,7 +53,10 @@ def ordered_pairs(domain: Domain, clues: Clues, shown: Sequence[Args]) -> Iterat
     for (one, low), (other, high) in combinations(enumerate(domain.variables), 2):
         below, above = words_of(low.name), words_of(high.name)
         is_pair = (
-            len(below) > 1 and _LOW & set(below) and _HIGH & set(above) and set(below) - _LOW == set(above) - _HIGH
+            (len(below) > 1 or clues.uses_data_libraries)
+            and _LOW & set(below)
+            and _HIGH & set(above)
+            and set(below) - _LOW == set(above) - _HIGH
         )
         if not is_pair or not _has_order(low.shape) or not _has_order(high.shape):
             continue

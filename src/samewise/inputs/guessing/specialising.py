@@ -4,9 +4,9 @@ Where the question is whether programs differ, nothing is ruled out, and sensibl
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 from samewise.core.domain import Choice, Collection, Domain, Either, Format, Integer, Mapping, Real, Row, Shape, Text
 from samewise.core.program import Args, Parameter
@@ -18,6 +18,7 @@ from samewise.inputs.guessing.usage import EQUALS
 from samewise.inputs.membership import fits
 from samewise.inputs.shapes import parts, record_shape, with_strictness
 
+_NAMES = ("extension", "glob", "file name")
 _COLUMN = re.compile(r"^col(?:umn)?(?:_name)?$")
 _VALIDATES = re.compile(r"(?i)^(?:is|has|can)_|valid|^check|verify|^match|sanit")
 _SPEAKS_OF_BAD_TEXT = re.compile(
@@ -53,9 +54,19 @@ def _loosened(shape: Shape, clues: Clues) -> Shape:
 
 def _related(domain: Domain, clues: Clues, shown: Sequence[Args]) -> Domain:
     domain = replace(domain, relations=(*domain.relations, *ordered_pairs(domain, clues, shown)))
-    if "equal lengths" not in clues.lessons.wanted:
+    lists = {each.name: at for at, each in enumerate(domain.variables) if isinstance(each.shape, Collection)}
+    if len(lists) < 2:
         return domain
-    first, *others = [each.name for each in domain.variables if isinstance(each.shape, Collection)] or [""]
+    if "equal lengths" not in clues.lessons.wanted:
+        lists = {
+            name: at for name, at in lists.items() if clues.uses_data_libraries and clues.uses(name, 0, "parallel")
+        }
+    if any(
+        len({len(args[at]) for at in lists.values() if at < len(args) and isinstance(args[at], Sized)}) > 1
+        for args in shown
+    ):
+        return domain
+    first, *others = lists or [""]
     length = Integer(f"len({first})", f"len({first})")
     tied = (
         replace(each, shape=replace(each.shape, length=length))
@@ -66,6 +77,15 @@ def _related(domain: Domain, clues: Clues, shown: Sequence[Args]) -> Domain:
     return replace(domain, variables=tuple(tied))
 
 
+def _takes(shape: Shape, values: list[Any]) -> TypeGuard[Choice]:
+    """Whether these values of the examples can be added to a choice."""
+    return isinstance(shape, Choice) and all(isinstance(each, int | float) or _is_flat(each) for each in values)
+
+
+def _is_flat(value: Any) -> bool:
+    return isinstance(value, tuple) and all(isinstance(each, int | float) for each in value)
+
+
 class _Specialiser:
     def __init__(self, clues: Clues, parameter: Parameter, is_alone: bool, shown: Sequence[Args]) -> None:
         self.related = [value for args in shown for value in args]
@@ -74,7 +94,7 @@ class _Specialiser:
 
     def whole(self, shape: Shape, values: list[Any]) -> Shape:
         if not self.clues.exact and (number := sensible_number(shape, self.parameter.name, self.default, self.clues)):
-            return number
+            return Choice(tuple(dict.fromkeys([*number.values, *values]))) if _takes(number, values) else number
         if self.default not in (..., None) and fits(shape, self.default, {}):
             return self._part(shape, self.parameter.name, 0, [*values, self.default])
         return self._part(shape, self.parameter.name, 0, values)
@@ -95,6 +115,8 @@ class _Specialiser:
                 are_names = isinstance(self.default, list) and isinstance(item, Text) and not self.clues.exact
                 if are_names and not depth and shape.length == Integer(0):
                     shape = replace(shape, distinct=True, length=Integer(1, len(set(items))))
+                elif isinstance(item, Text) and item.format and item.format.name in _NAMES and not self.clues.exact:
+                    shape = replace(shape, distinct=True)
                 return self._sized(replace(shape, item=item))
             case Row(items):
                 rows = [value for value in values if isinstance(value, list | tuple) and len(value) == len(items)]

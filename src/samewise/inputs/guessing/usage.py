@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from samewise.inputs.guessing.library_calls import library_implications
+from samewise.inputs.guessing.library_calls import is_a_field, library_implications
 
-KEY, OPTIONAL_KEY, EQUALS = "key:", "optional key:", "equals:"
-"""The openings of findings that hold a constant: a key that is looked up, one that may be missing, a text compared."""
+KEY, OPTIONAL_KEY, EQUALS, ATTRIBUTE = "key:", "optional key:", "equals:", "attribute:"
+"""The openings of findings that hold a constant: a key, one that may be missing, a text compared, an attribute."""
 
 _STRENGTH = 3.0
 _LONGEST_CHAIN = 10
@@ -92,7 +92,10 @@ class _Reader:
         nodes = list(ast.walk(function))
         for node in nodes:
             yield from self._bind(node)
+        called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
         for node in nodes:
+            if isinstance(node, ast.Attribute) and id(node) not in called and is_a_field(node.attr):
+                yield from ((place, ATTRIBUTE + node.attr) for place in [self.place(node.value)] if place)
             for operand, trait in chain(_implications(node), _constants(node), library_implications(node)):
                 if place := self.place(operand):
                     yield place, trait
