@@ -72,7 +72,7 @@ KINDS = {
     "version": Kind("a version", _version, _is_version),
     "path": Kind("a path", _path, matching(rf"/?(?:(?:{_STEP})/)*\.?\w(?:[\w .-]*\w)?")),
     "folder": Kind("the path of a folder", _folder, matching(rf"/?(?:{_STEP})(?:/(?:{_STEP}))*/?"), is_editable=False),
-    "file name": Kind("the name of a file", _file_name, matching(r"\w[\w .-]*\.\w+"), is_editable=False),
+    "file name": Kind("the name of a file", _file_name, matching(r"[\w ./-]*\w\.\w+"), is_editable=False),
     "extension": one_of("the extension of a file", *_EXTENSIONS[:3]),
     "glob": one_of("a pattern of file names", "*.txt", "*.csv", "*", "data*", "report.???"),
     "regex": one_of("a regular expression", "a", r"\d+", "[a-z]+", "the", r"\w+", "^a", "e$", "a.", r"\.txt$"),
@@ -92,6 +92,10 @@ KINDS = {
         is_editable=False,
     ),
     "identifier": Kind("an identifier", _identifier, matching(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")),
+    "sql": one_of(
+        "an SQL query", "SELECT * FROM users", "SELECT name, age FROM users WHERE age > 30", "SELECT name FROM users"
+    ),
+    "table": one_of("the name of a table", "users", "orders", "products"),
     "label": one_of("a label", *WORDS[:4]),
     "key": one_of("a key", "a", "b", "c"),
     "person": one_of("a person's name", *PEOPLE),

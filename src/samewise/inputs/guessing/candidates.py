@@ -41,6 +41,8 @@ _INT, _TEXT = Integer(), Text()
 _NUMBER = Either((_INT, Real()))
 _MIXED = Either((_INT, _INT, Real(), _TEXT, BOOLEAN, Choice((None,)), Collection(_INT, Integer(0, 3))))
 _CERTAIN, _STATED, _DOCUMENTED = 20, 6.0, 2.0
+_PATHS = ("path", "folder", "file name", "url")
+"""Trial runs would not rule out a number for these, since `open` takes one."""
 _TRAITS_OF_TYPE = {
     "DataFrame": ("frame",),
     "ndarray": ("array",),
@@ -159,9 +161,11 @@ def _taught(clues: Clues, parameter: Parameter) -> dict[str, float]:
     odds: dict[str, float] = {}
     if clues.lessons.width or "two dimensions" in clues.lessons.wanted:
         odds |= {"table": _DOCUMENTED, "item:sized": _DOCUMENTED}
-    if "item" not in parameter.name and kind_named(parameter.name):
-        odds["item:text" if parameter.name.endswith(("s", "list")) else "text"] = _DOCUMENTED
-        odds["character"] = 0 if kind_named(parameter.name) in ("letter", "separator") else -_STATED
+    if "item" not in parameter.name and (kind := kind_named(parameter.name)):
+        odds["item:text" if parameter.name.endswith(("s", "list")) else "text"] = (
+            _STATED if kind in _PATHS else _DOCUMENTED
+        )
+        odds["character"] = 0 if kind in ("letter", "separator") else -_STATED
     return odds
 
 
@@ -223,7 +227,8 @@ def _records(clues: Clues, parameter: Parameter, partial: Shape, best: float) ->
         if partial in (Unknown(), Collection(Unknown())) and (names := clues.uses(parameter.name, depth, ATTRIBUTE)):
             from samewise.inputs.guessing.library_types import object_with
 
-            yield list_form(object_with(clues, names)) if depth else object_with(clues, names), best + 1
+            stand_in = object_with(clues, names)
+            yield list_form(stand_in) if depth else stand_in, best + (-2 if clues.uses_data_libraries else 1)
         if keys := clues.uses(parameter.name, depth, KEY):
             from samewise.inputs.guessing.library_types import record_with
 

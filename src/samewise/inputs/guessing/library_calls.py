@@ -30,6 +30,7 @@ _FIRST_ARGUMENT = {
     "file name": "open read_csv read_json read_excel isfile savefig to_csv",
     "path": "basename dirname splitext normpath PurePath PurePosixPath",
     "encoding": "encode decode",
+    "sql": "execute read_sql read_sql_query",
 }
 _FORMAT_OF_FUNCTION = {name: format for format, names in _FIRST_ARGUMENT.items() for name in names.split()}
 _KEYWORDS = {

@@ -13,7 +13,9 @@ from samewise.inputs.guessing.wording import words_of
 
 OPEN_FORMATS = frozenset(["prose", "label", "key", "person", "letter", "separator", "identifier"])
 """These say what is usual. Other text is as legal."""
-_NAMED = frozenset(["zone", "colour", "hex colour", "encoding", "frequency", "extension", "glob", "regex"])
+_NAMED = frozenset(
+    ["zone", "colour", "hex colour", "encoding", "frequency", "extension", "glob", "regex", "sql", "table"]
+)
 """These are lists of names, to which a problem may add."""
 
 # The first to match decides. Each is tried on a name's words, joined by spaces and made singular.
@@ -22,6 +24,8 @@ _BY_NAME = {
     "extension": r"\b(?:ext|extension)$",
     "file name": r"\bfile ?name$",
     "path": r"\b(?:file ?path|\w+ path|file|file location|db name|database)$",
+    "sql": r"\bsql\b",
+    "table": r"^table name$",
     "url": r"\b(?:url|uri|href|endpoint|link)$|^url\b",
     "query": r"^(?:query string|qs)$",
     "email": r"\be ?mail(?: address)?$",
@@ -116,6 +120,9 @@ def kind_named(name: str) -> str | None:
 def _kinds(clues: Clues, name: str, depth: int, shown: Sequence[str], is_alone: bool) -> Iterator[str]:
     """Likeliest first. Where there are examples, the programs are not parsed unless they may read dates."""
     named = kind_named(name)
+    used = [] if shown else clues.uses(name, depth, FORMAT)
+    if "path" in (named, *used) and any(_OPEN_FILES & facts_of(source).names for source in clues.sources):
+        yield "file name"  # Only a function of the path itself cares for `..` and `/`.
     if shown:
         yield from (kind for kind, look in _BY_LOOK.items() if re.match(look, shown[0]))
         if clues.mention("strptime") and clues.uses(name, depth, DATE_PATTERN):
@@ -123,16 +130,13 @@ def _kinds(clues: Clues, name: str, depth: int, shown: Sequence[str], is_alone: 
         if named and named not in OPEN_FORMATS:
             yield named
         return
-    used = clues.uses(name, depth, FORMAT)
-    if "path" in (named, *used) and any(_OPEN_FILES & facts_of(source).names for source in clues.sources):
-        yield "file name"  # Only a function of the path itself cares for `..` and `/`.
     yield from used[:1] if not (named == "file name" and used[:1] == ["path"]) else ()
     if named and named not in OPEN_FORMATS:
         yield named
     description = clues.description(name).lower()
     if named != "prose":
         yield from (kind for kind, sign in _BY_WORDING.items() if re.search(sign, description[:80]))
-    if is_alone and named != "prose":
+    if is_alone and (not named or (named == "prose" and "text" in name)):
         opening = f"{' '.join(words_of(clues.interface.name))}. {clues.statement[:300].lower()}"
         yield from (kind for kind in _kinds_spoken_of(opening))
     if "dates" in clues.lessons.wanted or clues.lessons.date_patterns:
