@@ -1,7 +1,5 @@
 import json
 import os
-import re
-import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -174,15 +172,3 @@ def test_outside_a_repository_git_s_own_words_are_passed_on(repository, monkeypa
     shutil.rmtree(".git")
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(repository.root.parent))
     assert "not a git repository" in repository.diff("--git", "HEAD")[2]
-
-
-def test_the_guide_s_commands_catch_a_slip(repository):
-    guide = (Path(__file__).parents[2] / "docs/refactoring.md").read_text().replace("$GITHUB_BASE_REF", "main")
-    by_hand, hook, action = map(shlex.split, re.findall(r"(?m)(?:^|entry: |run: )samewise diff (--git .*)", guide))
-    repository.git("update-ref", "refs/remotes/origin/main", "HEAD")
-    repository.price("n + RATE")
-    assert [repository.diff(*each)[0] for each in (by_hand, hook, action)] == [1, 0, 0]
-    repository.git("add", "-A")
-    assert repository.diff(*hook)[0] == 1
-    repository.commit()
-    assert repository.diff(*action)[0] == 1

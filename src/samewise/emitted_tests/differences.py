@@ -11,7 +11,10 @@ from samewise.worker.project.fixtures import FIXTURES
 from samewise.worker.project.protocol import EFFECT, RAISED, Observation, sites
 from samewise.worker.project.views import ITERATOR, UNNAMED
 
-_OURS = ("asyncio", "itertools", "pytest", "warnings")
+_OURS = ("asyncio", "itertools", "numpy", "pandas", "pytest", "warnings")
+_FRAME, _ARRAY = ".to_dict('split')", ".tolist()"
+_VIEW_NAMES = frozenset(["each", "dict", "itertools", "len", "list", "map", "repr", "sorted", "str"])
+_VIEW_METHODS = frozenset(["getvalue", "islice", "iterdir", "read_bytes", "to_dict", "tolist"])
 _EFFECTS = {
     "out": ("capsys.readouterr()", "capsys.readouterr().out", "''"),
     "err": ("capsys.readouterr()", "capsys.readouterr().err", "''"),
@@ -22,9 +25,20 @@ _EFFECTS = {
 
 def subject_of(step: str, site: int, view: str, value: str | None = None) -> str:
     """The expression that shows an observation. `value` stands in for the expression at the site."""
+    if not all(map(_only_looks, ast.walk(parse_expression(view.replace("{}", "each", 1))))):
+        raise ValueError("that is no view")
     if value is None:
         value = ast.unparse(sites(parse_python(step))[site][0])
     return ast.unparse(parse_expression(view.replace("{}", f"({value})", 1)))
+
+
+def _only_looks(node: ast.AST) -> bool:
+    """A view comes from the sandbox and goes into the user's file, so it may do nothing but read the value."""
+    if isinstance(node, ast.Name):
+        return node.id in _VIEW_NAMES
+    if isinstance(node, ast.Call) and not isinstance(node.func, ast.Name):
+        return getattr(node.func, "attr", "") in _VIEW_METHODS
+    return not getattr(node, "attr", "").startswith("_") and not isinstance(node, ast.Lambda | ast.NamedExpr)
 
 
 def write_test(
@@ -76,7 +90,7 @@ def write_file(tests: Sequence[tuple[str, str]], roots: Mapping[str, str]) -> st
         names.add(function.name)
         if description:
             function.body.insert(0, ast.Expr(ast.Constant(description)))
-        functions.append(ast.unparse(function))
+        functions.append(ast.unparse(function).replace(":\n\n", ":\n"))
     modules = {name for _, text in tests for name in _imported(parse_python(text))}
     folders = list(dict.fromkeys(roots[name] for name in sorted(modules) if name in roots))
     path = [f"import sys\n\nsys.path[:0] = {folders!r}  # From the repository's root."] if folders else []
@@ -187,7 +201,18 @@ def _assertion(subject: str, own: Observation, other: Observation | None) -> str
         return f"assert ({subject}) is {text}"
     if other and other.kind == "value" and ast.literal_eval(text) == ast.literal_eval(_literal(other.text)):
         return f"assert repr({subject}) == {own.text!r}"  # They differ in their types, or in the order of keys.
+    if own.view.endswith(_FRAME):
+        loose = "check_exact=True, check_dtype=False, check_index_type=False, check_column_type=False"
+        frame = f"pandas.DataFrame({', '.join(f'{key}={rows!r}' for key, rows in _split_frame(text))})"
+        return f"pandas.testing.assert_frame_equal({subject.removesuffix(_FRAME)}, {frame}, {loose})"
+    if own.view.endswith(_ARRAY):
+        return f"numpy.testing.assert_array_equal({subject.removesuffix(_ARRAY)}, {text})"
     return f"assert ({subject}) == {text}"
+
+
+def _split_frame(text: str) -> list[tuple[str, object]]:
+    parts = ast.literal_eval(text)
+    return [(key, parts[key]) for key in ("data", "index", "columns")]
 
 
 def _literal(text: str) -> str:

@@ -55,11 +55,16 @@ def decide(patches: Sequence[Patch], evidence: Evidence, settings: Settings) -> 
     backers = [
         [at for at in group if patches[at].status == "ok"] for key in keys for group in groups if keys[group[0]] == key
     ]
-    confidences = [_share_of_votes(each, len(backers[at]), len(rivals)) for at, each in enumerate(patches)]
+    confidences = [
+        _share_of_votes(each, [patches[other].name for other in backers[at]], len(rivals))
+        for at, each in enumerate(patches)
+    ]
     groups.sort(key=lambda group: (-len(group), -max(confidences[at] for at in group), not patches[group[0]].version))
     clusters = [next(place for place, group in enumerate(groups) if at in group) for at in range(len(patches))]
     usable = [at for at, each in enumerate(patches) if each.status in ("ok", "untested")]
-    chosen = max(usable, key=lambda at: (confidences[at], -len(patches[at].untested), -at), default=None)
+    chosen = max(
+        usable, key=lambda at: (confidences[at], len(backers[at]), -len(patches[at].untested), -at), default=None
+    )
     members = [] if chosen is None else backers[chosen] or [chosen]
     untested = tuple(f"{patches[at].name}: {each}" for at in members for each in patches[at].untested)
     confidence = 0.0 if chosen is None else confidences[chosen]
@@ -117,15 +122,15 @@ def _gravity(witness: Witness) -> int:
     return witness.split.gravity
 
 
-def _share_of_votes(patch: Patch, backers: int, rivals: int) -> float:
-    """Each patch votes for its cluster, and its new tests vote once more, for those that pass them all.
+def _share_of_votes(patch: Patch, backers: Sequence[str], rivals: int) -> float:
+    """Each patch votes for its own cluster, and its new tests give half a vote to any other that passes them all.
 
     One more vote is cast for none, so that no count of patches reads as certainty.
     """
     if patch.status != "ok":
         return 0.0
-    passed = sum(not failed for failed in patch.failed_votes.values())
-    return (backers + passed) / (rivals + len(patch.failed_votes) + 1)
+    passed = sum(not failed for author, failed in patch.failed_votes.items() if author not in backers)
+    return (len(backers) + passed / 2) / (rivals + 1)
 
 
 def _doubt(patches: Sequence[Patch], members: Sequence[int], rivals: int, untested: Sequence[str]) -> str | None:

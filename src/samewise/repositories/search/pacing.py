@@ -23,7 +23,7 @@ class Limits:
 
 
 LIMITS: dict[Effort, Limits] = {
-    "quick": Limits(tests=400, idle_tests=40, mutants=800, patience=400, after_a_find=80, seconds=2, most_seconds=4),
+    "quick": Limits(tests=400, idle_tests=40, mutants=1200, patience=800, after_a_find=80, seconds=2, most_seconds=4),
     "normal": Limits(
         tests=3000, idle_tests=120, mutants=20_000, patience=4000, after_a_find=240, seconds=7, most_seconds=24
     ),
@@ -62,7 +62,7 @@ class Pace:
         if self.last_find is not None and self.mutants >= self.last_find + limits.after_a_find:
             return True
         # A few small tests have few variants.
-        patience = limits.patience * min(1, (4 + seeds) / 60) * (1 if is_reached else 4)
+        patience = limits.patience * min(1, (15 + seeds) / 75) * (1 if is_reached else 4)
         seconds = (
             limits.seconds * (1 + (self.functions - 1) / 4) if is_reached and not is_promising else limits.most_seconds
         )

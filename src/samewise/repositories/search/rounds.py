@@ -104,8 +104,9 @@ class Search:
         """In words, a scenario through the edit that the version does not finish, given time, while another does."""
         for probe, (usage, failed) in list(self._failures.items()):
             if failed == version and self.targets.changed[probe][0] is edit:
-                [runs] = self.bench.run([usage.closed()], PATIENT, every=1)
-                if runs[version].failure and not all(run.failure for run in runs):
+                [runs] = self.bench.run([usage.closed()], 8 * _MUTANT_SECONDS, every=1)
+                is_quick_elsewhere = min(run.seconds for run in runs) < _MUTANT_SECONDS
+                if is_quick_elsewhere and runs[version].failure and not all(run.failure for run in runs):
                     return f"unlike another version, it {runs[version].failure} on: {shorten('; '.join(usage.steps))}"
                 return None
         return None

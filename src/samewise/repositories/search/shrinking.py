@@ -63,7 +63,8 @@ def _simpler(usage: Usage) -> Iterator[Usage]:
     yield from _inlined(usage)
     for change in (_fewer_statements, _fewer_items, _shorter_literals):
         for place in sorted(range(len(steps)), key=lambda at: -len(steps[at])):
-            for texts in _variants(steps[place], change):
+            is_a_path = change is _shorter_literals and "abspath" in facts(steps[place]).mentions
+            for texts in () if is_a_path else _variants(steps[place], change):
                 yield usage.with_steps([*steps[:place], *texts, *steps[place + 1 :]])
 
 

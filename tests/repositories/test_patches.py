@@ -1,0 +1,99 @@
+"""`check --git`."""
+
+import hashlib
+
+import pytest
+
+from samewise import check_git
+
+FINES = "src/lending/fines.py"
+CAPPED = (FINES, "rate * days", "rate * days if days <= 30 else 100")
+REWRITTEN = (FINES, "return rate * days", "if days > 30:\n        return 100\n    return days * rate")
+SLIPPED = (FINES, "rate * days", "rate * days if days < 30 else 100")
+
+
+def everything_in(root):
+    return {path: hashlib.sha256(path.read_bytes()).digest() for path in root.rglob("*") if path.is_file()}
+
+
+def test_a_branch_a_patch_file_and_a_worktree_are_clustered_and_nothing_is_touched(library):
+    library.branch("slipped", SLIPPED)
+    library.branch("rewritten", REWRITTEN)
+    (library.root / "../rewritten.patch").write_text(library.git("diff", "main", "rewritten"))
+    library.git("worktree", "add", "-q", "../work")
+    library.edit(f"../work/{FINES}", *CAPPED[1:])
+    library.commit({"src/lending/later.py": "def added_since(): pass"})
+    before = everything_in(library.root.parent)
+    status, result = library.json("check", "--git", "main", "slipped", "../rewritten.patch", "../work")
+    assert everything_in(library.root.parent) == before
+    assert [each["samples"] for each in result["clusters"]] == [[1, 2], [0]]
+    assert (status, result["files"][result["chosen"]], result["calibrated"]) == (0, "../rewritten.patch", False)
+    assert "uncalibrated" in result["reason"]
+    [split], [common] = result["differences"], result["common"]
+    assert ("30" in split["input"], split["outcomes"]["1"], common["outcomes"]["all"]) == (True, "100", "100")
+
+
+def test_patches_that_do_nothing_do_not_apply_or_break_a_test_are_named(library):
+    library.branch("good", CAPPED)
+    library.branch("idle", (FINES, "return", "# As it was.\n    return"))
+    library.branch("breaking", (FINES, "rate * days", "0"), ("tests/test_desk.py", ">= 4", ">= 0"))
+    library.branch("garbled", (FINES, "rate * days", "rate *"))
+    library.branch("stale", (FINES, "rate * days", "days * rate"))
+    patch = library.git("diff", "main", "good").replace("-    return rate", "-    return other")
+    (library.root / "../bad.patch").write_text(patch)
+    status, result = library.json("check", "--git", "main", "good", "idle", "breaking", "garbled", "../bad.patch")
+    kinds = {each["sample"]: each["kind"] for each in result["findings"]}
+    assert kinds == {1: "changes_nothing", 2: "breaks_test", 3: "crash", 4: "does_not_apply"}
+    assert "tests/test_desk.py::test_owed" in result["samples"][2]["detail"]
+    assert (status, result["verdict"], result["chosen"]) == (1, "abstain", 0)
+    assert check_git("good", ["stale"]).findings[0].detail == f"does not apply: it conflicts with the base in {FINES}"
+
+
+def test_new_tests_are_run_on_all_as_votes_and_not_as_truth(library):
+    wrong = "def test_month(desk):\n    desk.give_back('Kim', 30)\n    assert desk.owed() == 100\n"
+    library.branch("slipped", SLIPPED, files={"tests/test_cap.py": wrong})
+    library.branch("capped", CAPPED)
+    library.branch("rewritten", REWRITTEN)
+    status, out, _ = library.run(
+        "check", "--git", "main", "slipped", "capped", "rewritten", "--emit-tests", "test_p.py"
+    )
+    assert (status, out.split()[:2]) == (0, ["ACCEPT", "capped"])
+    assert "capped: fails another patch's tests/test_cap.py::test_month" in out
+    library.git("switch", "-q", "capped")
+    assert library.pytest("test_p.py") == 0
+    library.git("switch", "-q", "slipped")
+    assert library.pytest("test_p.py") == 1
+
+
+def test_agreement_on_code_that_never_ran_is_not_accepted(library):
+    rare = "if rate.bit_count() == len('x' * 61):\n        return {}\n    return"
+    library.branch("one", (FINES, "return", rare.format(0)))
+    library.branch("other", (FINES, "return", rare.format(1)))
+    status, out, _ = library.run("check", "--git", "main", "one", "other", "--markdown")
+    assert (status, out.splitlines()[0]) == (1, "### samewise: abstain")
+    assert "other: No compared scenario ran src/lending/fines.py:4: return 1" in out
+
+
+def test_a_new_function_is_compared_where_there_are_no_tests(repository):
+    repository.commit({"maths.py": "ONE = 1\n"})
+    bodies = {"a": "max(low, n)", "b": "n if n > low else low", "c": "n if n > low + 1 else low"}
+    for name, body in bodies.items():
+        repository.branch(name, files={"maths.py": f"ONE = 1\ndef floor(n: int, low: int): return {body}\n"})
+    result = check_git("main", list(bodies), effort="quick")
+    assert (result.verdict, [each.samples for each in result.clusters]) == ("accept", [(0, 1), (2,)])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["nope", "main"], "nope is not a commit"),
+        (["main", "nope"], "nope is no patch file, no worktree and no commit"),
+        (["main", "src"], "src is no patch file"),
+        (["main", "main", "main"], "main is given twice"),
+        (["main", *map(str, range(21))], "from 1 to 20 candidates"),
+        (["main", "main", "--entry", "f"], "--entry speaks of one function"),
+    ],
+)
+def test_a_bad_request_is_an_error_that_names_the_cause(library, arguments, cause):
+    status, _, err = library.run("check", "--git", *arguments)
+    assert (status, cause in err) == (2, True)
