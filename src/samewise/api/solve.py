@@ -9,7 +9,8 @@ from samewise.core.errors import InputError, require
 from samewise.demonstrations.protocol import Selector
 from samewise.models.loading import ModelLike, load_models
 from samewise.models.protocol import DEFAULT_MODEL, DEFAULT_TEMPERATURE, Decoding
-from samewise.solving.loop import Ask, SamplingPlan, Solver
+from samewise.solving.asking import Ask
+from samewise.solving.loop import SamplingPlan, Solver
 from samewise.solving.result import SolveResult
 from samewise.solving.stopping import DEFAULT_SAMPLES
 

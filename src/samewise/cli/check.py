@@ -1,12 +1,17 @@
 """`samewise check`."""
 
 import argparse
+from dataclasses import replace
 
 from samewise.cli import options
+from samewise.cli.answers import add_answer_options, answers_line, check_answer_options, may_ask, save_answers
 from samewise.cli.emitting import add_emit_options, check_emit_options, emit_tests, emitted_files
 from samewise.cli.files import program_files, read_program
+from samewise.cli.terminal import show
 from samewise.core.errors import InputError
+from samewise.core.files import STDIN
 from samewise.core.problem import Sample
+from samewise.core.result import Result
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_problem_options(parser)
     options.add_settings_options(parser)
     options.add_output_options(parser)
+    add_answer_options(parser)
     add_emit_options(parser)
 
 
@@ -35,15 +41,31 @@ def run(args: argparse.Namespace) -> int:
     from samewise.cli.views import present
     from samewise.engine.checking import study
 
-    files = program_files(
-        args.files, besides=[args.prompt, args.starter, args.preamble, *args.tests, *emitted_files(args)]
-    )
+    others = [args.prompt, args.starter, args.preamble, args.save_answers, *args.tests, *emitted_files(args)]
+    files = program_files(args.files, besides=others)
     check_emit_options(args, files)
+    check_answer_options(args)
     problem = options.problem_from(args, tuple(Sample(read_program(file)) for file in files))
     result, analysis = study(problem, settings)
+    answers: list[str] = []
+
+    def learn(example: str) -> Result:
+        nonlocal result, analysis
+        answers.append(example)
+        result, analysis = study(replace(problem, examples=(*problem.examples, *answers)), settings)
+        return result
+
     try:
-        return present(result, args, files)
+        if may_ask(args) and STDIN not in (*files, *others):
+            from samewise.cli.dialogue import ask_at_terminal
+            from samewise.solving.asking import ask_until_settled
+
+            ask_until_settled(result, ask_at_terminal, learn)
+        status = present(result, args, files)
+        show(answers_line(answers))
+        return status
     finally:  # Also when the reader of the output has gone.
+        save_answers(args, answers, result, files[result.chosen or 0])
         if args.emit_tests:
             emit_tests(args, result, analysis, files)
 

@@ -2,13 +2,13 @@
 
 import argparse
 import os
-import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewise.cli import options
+from samewise.cli.answers import add_answer_options, answers_line, check_answer_options, may_ask, save_answers
 from samewise.cli.demo_options import name_what_is_sent
 from samewise.cli.emitting import add_emit_options, check_emit_options, emit_tests
 from samewise.cli.files import read_text, require_writable
@@ -29,7 +29,7 @@ _FEWEST_WORDS = 3
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("prompt", metavar="PROMPT", help="the task: a file, - for standard input, or the words")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write an accepted program to this new file")
-    parser.add_argument("--no-ask", action="store_true", help="abstain rather than ask, even at a terminal")
+    add_answer_options(parser)
     add_solver_options(parser, required=True)
     options.add_problem_options(parser, prompt=False)
     options.add_settings_options(parser)
@@ -50,7 +50,8 @@ def run(args: argparse.Namespace) -> int:
         require_writable(output)
     saved = [str(output)] if output else []
     check_emit_options(args, saved, with_program=not output)
-    interactive = all(map(os.isatty, (0, 2))) and not (args.no_ask or args.json or args.prompt == STDIN)
+    check_answer_options(args)
+    interactive = may_ask(args) and args.prompt != STDIN
     progress = tell if sys.stderr.isatty() else lambda message: None
     solver = solver_from(args, settings)
     if args.demos:
@@ -61,6 +62,7 @@ def run(args: argparse.Namespace) -> int:
         show(() if args.json else _closing_lines(result))
         return status
     finally:  # Also when the reader of the output has gone.
+        save_answers(args, result.answers, result, str(output or ""))
         if output and result.verdict == "accept" and result.code:
             with output.open("x", encoding="utf-8") as file:
                 file.write(result.code.rstrip("\n") + "\n")
@@ -91,8 +93,7 @@ def _closing_lines(result: "SolveResult") -> Iterator[Line]:
     yield [(f"Samples drawn: {result.drawn}; {spent}.", "dim")]
     if result.mutual_information is not None:
         yield [f"Mutual information: {result.mutual_information:.3f} nats."]
-    if result.answers:
-        yield ["Your answers, for another run: ", " ".join(f"--example {shlex.quote(each)}" for each in result.answers)]
+    yield from answers_line(result.answers)
     if result.code and result.chosen is not None:
         trust = "The program" if result.verdict == "accept" else "The best program, NOT accepted"
         yield []

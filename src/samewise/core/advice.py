@@ -23,18 +23,33 @@ def next_step(result: Result, names: Sequence[str], *, has_files: bool) -> str:
         )
     if result.reason in result.untested:
         return "give an --example that exercises what is untested."
-    if result.differences:
-        split = result.differences[0].input
+    if len(result.samples) == 1:
+        return "no answer can get one program accepted: add more for the same task, written independently."
+    clusters = {str(result.samples[number].cluster) for number in in_the_running(result)}
+    open_splits = (
+        each for each in result.differences if len({each.outcomes.get(key) for key in clusters} - {None}) > 1
+    )
+    if difference := next(open_splits, None):
+        split = difference.input
         form = "{} => OUTPUT".format(split.replace("\n", r"\n")) if result.kind == "script" else f"{split} == VALUE"
         option = f"--example {quoted(form)}" if len(form) <= 100 else "--example"
         return f"give the right answer with {option}, or rule the input out with --requires."
-    if len(result.samples) == 1:
-        return "add more programs for the same task, written independently."
     if result.questions:
         return "confirm or correct the answers above."
     if has_files and not result.prompt:
         return "add the task's statement (--prompt), an --example, or more programs."
+    if len(in_the_running(result)) < 2:
+        return "no answer can help while nothing vouches for the best program: add more programs."
     return "add an --example, or more programs."
+
+
+def in_the_running(result: Result) -> set[int]:
+    """The samples that may yet be right. To tell the others apart would settle nothing."""
+    faulty = {finding.sample for finding in result.findings if finding.kind != "too_slow"}
+    sound = (
+        number for number, sample in enumerate(result.samples) if sample.status not in ("invalid", "fails_example")
+    )
+    return set(sound) - (faulty if result.chosen not in faulty else set())
 
 
 def quoted(text: str) -> str:

@@ -96,7 +96,7 @@ def _rated(
     accepted, reason = decide(observation, ratings, winner, allies, settings.threshold)
     # Where the samples are split, the differences are the questions.
     is_agreed = 3 * allies > 2 * sum(each.status == "ok" for each in samples)
-    is_in_doubt = not accepted and is_agreed and observation.programs[winner or 0].status == "ok"
+    is_in_doubt = not accepted and is_agreed and winner is not None and ratings[winner].may_be_confirmed
     return replace(
         result,
         questions=find_questions(table, spec, table.candidates[winner or 0]) if is_in_doubt else (),

@@ -14,6 +14,8 @@ from samewise.scoring.evidence import Evidence, gather_evidence
 # The most confidence that a program can have when a rule forbids accepting it.
 _FAULTY, _WITHOUT_EVIDENCE, _TOO_SLOW, _CONTESTED = 0.3, 0.5, 0.8, 0.88
 
+_TIED = "The samples disagree, and the best is not in a cluster larger than all others."
+_ONE_ANSWER = "The best sample gave one answer to every input, so agreeing with it shows nothing."
 _ALL_ARE = {
     "crashes": "Every program crashes",
     "too_slow": "Every program is too slow",
@@ -31,6 +33,11 @@ class Rating:
     evidence: Evidence
     objection: str | None
     """Why it cannot be accepted, at any threshold."""
+
+    @property
+    def may_be_confirmed(self) -> bool:
+        """Whether right answers from the user could get it accepted."""
+        return self.objection in (None, _TIED, _ONE_ANSWER)
 
 
 def rate(observation: Observation, calibration: Calibration) -> list[Rating]:
@@ -111,11 +118,11 @@ def _objection(
     if not consensus.shared:
         return _WITHOUT_EVIDENCE, "No two samples give the same answer on any input."
     if len(program.answers) < 2 and (observation.takes_input or program.returns == "NoneType"):
-        return _WITHOUT_EVIDENCE, "The best sample gave one answer to every input, so agreeing with it shows nothing."
+        return _WITHOUT_EVIDENCE, _ONE_ANSWER
     if observation.untested:
         return _CONTESTED, observation.untested
     if any(size >= sizes[program.cluster] for cluster, size in sizes.most_common(2) if cluster != program.cluster):
-        return _CONTESTED, "The samples disagree, and the best is not in a cluster larger than all others."
+        return _CONTESTED, _TIED
     return 1.0, None
 
 

@@ -2,10 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from samewise.core.advice import in_the_running
 from samewise.core.errors import InputError, require
 from samewise.core.problem import Problem, Sample
 from samewise.core.program import Interface
@@ -42,6 +43,10 @@ class Query:
         return _example(self.input, output, self.interface)
 
 
+Ask = Callable[[Query], str | None]
+"""Gives the right output for the query's input, "" to pass over that input, or None to be asked no more."""
+
+
 def next_query(result: Result, skip: Collection[str] = ()) -> Query | None:
     """The input that best splits the programs or, where they agree, one whose output is worth confirming.
 
@@ -52,6 +57,18 @@ def next_query(result: Result, skip: Collection[str] = ()) -> Query | None:
         return None
     queries = [*_splitting(result, interface), *(_confirming(each, result, interface) for each in result.questions)]
     return next((query for query in queries if query.options and query.input not in skip), None)
+
+
+def ask_until_settled(result: Result, ask: Ask, learn: Callable[[str], Result]) -> Result:
+    """`learn` takes each answer as an example, and judges again."""
+    asked: list[str] = []
+    while result.verdict == "abstain" and (query := next_query(result, skip=asked)):
+        asked.append(query.input)
+        if (output := ask(query)) is None:
+            break
+        if output != "":
+            result = learn(query.example(output))
+    return result
 
 
 def _interface_of(result: Result) -> Interface | None:
@@ -81,9 +98,9 @@ def _confirming(question: Question, result: Result, interface: Interface) -> Que
 
 def _givers(difference: Difference, result: Result) -> dict[str | None, list[int]]:
     """The samples that give each output. Under None, those that give nothing which could be the answer."""
-    givers = defaultdict(list)
+    givers, running = defaultdict(list), in_the_running(result)
     for number, sample in enumerate(result.samples):
-        if sample.status not in ("invalid", "fails_example") and str(sample.cluster) in difference.outcomes:
+        if number in running and str(sample.cluster) in difference.outcomes:
             output = difference.answers.get(str(sample.cluster))
             givers[_NO_OUTPUT if output == "" else output].append(number)
     return givers

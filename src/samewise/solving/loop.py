@@ -19,7 +19,7 @@ from samewise.models.protocol import Decoding, Model, Reply
 from samewise.programs import extract
 from samewise.sandbox.sandbox import shared_sandbox
 from samewise.scoring.information import mutual_information
-from samewise.solving.asking import Query, next_query
+from samewise.solving.asking import Ask, ask_until_settled
 from samewise.solving.demonstrating import demonstrations_for, with_imports_lent
 from samewise.solving.panel import Panel
 from samewise.solving.proposals import propose_inputs
@@ -28,8 +28,6 @@ from samewise.solving.result import SolveResult, count_tokens
 from samewise.solving.stopping import DEFAULT_SAMPLES, first_draw, is_settled, next_draw
 from samewise.statements.examples import parse_example
 
-Ask = Callable[[Query], str | None]
-"""Gives the right output for the query's input, "" to pass over that input, or None to be asked no more."""
 Progress = Callable[[str], None]
 
 _CALL_WITH_ANSWER = re.compile(r"\s*+([^\W\d]\w*+)\(.*\)\s*+(?:==|raises )", re.DOTALL)
@@ -78,13 +76,8 @@ class Solver:
         shared_sandbox(self.settings).child().close()
         attempt = _Attempt(self, with_entry_point(problem), progress)
         result = attempt.settle()
-        asked: list[str] = []
-        while ask and result.verdict == "abstain" and (query := next_query(result, skip=asked)):
-            asked.append(query.input)
-            if (output := ask(query)) is None:
-                break
-            if output != "":
-                result = attempt.learn(query.example(output))
+        if ask:
+            result = ask_until_settled(result, ask, attempt.learn)
         return attempt.report(result), attempt.analysis
 
     def complete(self, problem: Problem) -> Result:

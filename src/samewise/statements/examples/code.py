@@ -84,11 +84,17 @@ class Session:
         return any(self._entry in (getattr(n, "id", None), getattr(n, "attr", None)) for n in ast.walk(node))
 
 
+def split_raises(text: str) -> tuple[str, str | None]:
+    """The code, and the exception that it ends by naming, if any."""
+    raising = _RAISES.fullmatch(text)
+    return (raising[1], raising[2]) if raising else (text, None)
+
+
 def typed_steps(text: str) -> list[Step]:
     """Statements of Python, of which the last may end in `raises NAME`. Raises SyntaxError."""
-    raising = _RAISES.fullmatch(text)
-    statements = parse_python(raising[1] if raising else text).body
-    last_shows = f"Traceback :\n {raising[2]}" if raising else ""
+    code, exception = split_raises(text)
+    statements = parse_python(code).body
+    last_shows = f"Traceback :\n {exception}" if exception else ""
     return [Step(each, last_shows if each is statements[-1] else "") for each in statements]
 
 
