@@ -14,7 +14,9 @@ def at_a_terminal(folder, typed, *words):
     ours, theirs = pty.openpty()
     os.write(ours, typed)
     command = [sys.executable, "-m", "samewise", "check", *words, "--effort", "quick"]
-    done = subprocess.run(command, cwd=folder, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE, text=True, timeout=120)
+    done = subprocess.run(
+        command, cwd=folder, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE, text=True, timeout=120
+    )
     os.write(theirs, b".")
     dialogue = os.read(ours, 65536).decode()
     os.close(ours)

@@ -76,6 +76,16 @@ def test_a_changed_argument_is_a_fault_against_the_statement_and_a_quirk_otherwi
     assert allowed.clusters[0].code.strip() == COPYING
 
 
+def test_with_no_statement_sorting_an_argument_is_a_finding_and_popping_is_not():
+    assert found(check(IN_PLACE)) == {(0, "changes_argument")}
+    assert found(check("def f(xs: list[int]): return xs.pop() if xs else None")) == set()
+
+
+def test_a_crash_on_a_doubtful_input_is_told_and_not_blamed():
+    result = check("def f(xs: list[int]): return xs[0]")
+    assert result.untested == ("It raises IndexError on f([]), and nothing says whether that input is legal.",)
+
+
 def test_the_odd_one_out_is_never_chosen():
     bodies = ("{'b': 0, 'a': n}", "{'a': n, 'b': 0}", "dict(a=n, b=0)")
     result = check(*(f"def f(n: int): return {body}" for body in bodies))
@@ -87,6 +97,7 @@ def test_the_odd_one_out_is_never_chosen():
     [
         ("def f(xs):\n    if xs == [4, 9, 2]: return 9\n    return xs[0]", ["f([4, 9, 2]) == 9"], True),
         ("def f(n): return {10: 55, 7: 13}.get(n, n)", ["f(10) == 55", "f(7) == 13"], True),
+        ("def f(a, b): return {(2, 3): 5, (10, 4): 14}.get((a, b), 0)", ["f(2, 3) == 5", "f(10, 4) == 14"], True),
         ("def f(n): return n if n in (0, 1) else n * 2", ["f(0) == 0", "f(1) == 1"], False),
         ("def f(m): return 30 if m in (4, 6, 9, 11) else 31", ["f(4) == 30", "f(9) == 30"], False),
     ],

@@ -23,6 +23,7 @@ def f(times: int):
         return wrapper
     return decorate
 """
+REFUSING = "class No({}): pass\ndef f(n: int):\n    if n < 0: raise No\n    return n"
 CACHED = "import functools\n@functools.cache\n"
 
 # The original, a change to it, a faithful rewrite of it, and what the report of the change shows.
@@ -81,6 +82,30 @@ KINDS = {
         "def f(xs):\n    xs.append(0)\n    if len(xs) == 2: raise ValueError",
         "def f(xs):\n    if len(xs) != 1: xs += [0]\n    else: raise ValueError('one')",
         "leaves its arguments",
+    ),
+    "a raise that is put off": (
+        "def f(n: int):\n    if n < 0: raise ValueError\n    return iter([n])",
+        "def f(n):\n    if n < 0: raise ValueError\n    yield n",
+        "def f(n):\n    if n >= 0: return (n for _ in 'a')\n    raise ValueError",
+        "once its result is read",
+    ),
+    "an exception's base": (
+        REFUSING.format("ValueError"),
+        REFUSING.format("Exception"),
+        REFUSING.format("(ValueError)"),
+        "a kind of",
+    ),
+    "a cache with too loose a key": (
+        "def f(s: str): return s.strip()",
+        "_kept = {}\ndef f(s): return _kept.setdefault(s.lower(), s.strip())",
+        "_kept = {}\ndef f(s): return _kept.setdefault(s, s.strip())",
+        ")\nf(",
+    ),
+    "a name that can no longer be passed": (
+        "def f(n: int): return n",
+        "def f(n, /): return n",
+        "def f(n): return +n",
+        "n=",
     ),
     "a total that is kept": (
         COUNTER + "    TOTAL += n\n    return TOTAL",

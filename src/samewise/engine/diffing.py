@@ -57,7 +57,7 @@ def compare_programs(
 def _covered_by_a_proof(investigation: Investigation) -> Iterator[str]:
     interface, rules = investigation.spec.interface, investigation.spec.rules
     names = ", ".join(each.stars + each.name for each in interface.parameters)
-    yield f"calls of {interface.name}({names}), with arguments of just those types that share no object"
+    yield f"calls of {interface.name}({names}), by position, with arguments of just those types that share no object"
     aspects = [name for name in ASPECTS if name in rules.aspects]
     yield f"compared in answer, type of exception, {', '.join(aspects)}" if aspects else "compared in answer only"
 

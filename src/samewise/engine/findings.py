@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
-from samewise.core.comparison import Rules, alike
+from samewise.core.comparison import Rules, alike, same_answer
 from samewise.core.display import shorten, show_input, show_scenario, show_trace
+from samewise.core.encoding import decode
 from samewise.core.observation import FAILED, Fault
-from samewise.core.trace import IN_THE_SCENARIO
+from samewise.core.trace import IN_THE_SCENARIO, Trace
 from samewise.core.values import Drained
 from samewise.engine.blame import is_to_blame
 from samewise.engine.candidate import Candidate
+from samewise.engine.case import Case
 from samewise.engine.investigation import Investigation
 from samewise.engine.named_outcomes import never_given
 from samewise.programs.special_cases import special_cased
@@ -80,10 +82,25 @@ def _is_state_meant(investigation: Investigation, each: Candidate) -> bool:
 
 def _changed_arguments(investigation: Investigation, each: Candidate) -> Iterator[Fault]:
     spec = investigation.spec
-    if spec.demands.keeps_arguments:
-        for place in _simplest_first(investigation, changed_arguments(investigation, each))[:1]:
-            left = show_trace(spec.interface, each.traces[place], ["arguments"])
-            yield Fault("changes_argument", _shown(investigation, place), f"gives {left}, which the statement forbids")
+    places = changed_arguments(investigation, each)
+    if not spec.demands.keeps_arguments:
+        # With no statement to allow it, only the classic slip: sorting an argument on the way to another answer.
+        is_unexplained = not (spec.prompt or spec.demands.in_place or spec.interface.members)
+        places = [p for p in places if is_unexplained and _only_reorders(investigation.table.cases[p], each.traces[p])]
+    for place in _simplest_first(investigation, places)[:1]:
+        left = show_trace(spec.interface, each.traces[place], ["arguments"])
+        forbids = ", which the statement forbids" if spec.demands.keeps_arguments else ""
+        yield Fault("changes_argument", _shown(investigation, place), f"gives {left}{forbids}")
+
+
+def _only_reorders(case: Case, trace: Trace) -> bool:
+    after = decode(trace.aspect("arguments"))
+    if trace.kind != "value" or trace.text == "null" or trace.aspect("sharing") or not isinstance(after, list):
+        return False
+    changed = [(old, new) for old, new in zip(case.args, after, strict=False) if old != new]
+    return bool(changed) and all(
+        type(old) is list and same_answer(old, new, Rules(any_order=True)) for old, new in changed
+    )
 
 
 def changed_arguments(investigation: Investigation, each: Candidate) -> list[int]:

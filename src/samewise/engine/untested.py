@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from samewise.core.display import shorten
+from samewise.core.display import shorten, show_scenario
 from samewise.core.program import Parameter
 from samewise.core.values import Drained
 from samewise.engine.candidate import Candidate
@@ -14,6 +14,7 @@ from samewise.engine.user_tests import tests_not_run
 from samewise.programs.statements import Line, lines_of
 
 _MOST_LINES = 5
+_PLAUSIBLE = 0.4
 
 
 class Gap(NamedTuple):
@@ -36,6 +37,7 @@ def gaps_of(investigation: Investigation, each: Candidate) -> list[Gap]:
     return [
         *(Gap(unworked_sentence(parameter), True) for parameter in unworked_parameters(investigation, each, reach)),
         *_examples_set_aside(investigation, each),
+        *_doubtful_crash(investigation, each),
         *map(Gap, unreached_sentences(lines, "No input reached this line")),
         *common_gaps(investigation, [each]),
     ]
@@ -110,6 +112,18 @@ def _has_substance(value: Any) -> bool:
     if isinstance(value, Drained):
         return bool(value.items)
     return not isinstance(value, str | list | tuple | dict | set | frozenset) or bool(value)
+
+
+def _doubtful_crash(investigation: Investigation, each: Candidate) -> Iterator[Gap]:
+    """It is no finding, but only the user can say whether the input may occur."""
+    pairs = zip(investigation.table.cases, each.traces, strict=True)
+    crashes = [
+        (case, trace) for case, trace in pairs if trace.kind == "crash" and trace.text and _PLAUSIBLE <= case.chance < 1
+    ]
+    if crashes and not investigation.spec.is_guessed and investigation.spec.interface.kind in ("function", "method"):
+        case, trace = min(crashes, key=lambda pair: (-pair[0].chance, pair[0].complexity))
+        shown = shorten("; ".join(show_scenario(investigation.spec.interface, case.scenario).splitlines()))
+        yield Gap(f"It raises {trace.text} on {shown}, and nothing says whether that input is legal.")
 
 
 def _examples_set_aside(investigation: Investigation, each: Candidate) -> Iterator[Gap]:

@@ -74,9 +74,12 @@ def signature(entry: EntryPoint, function: Function | ast.Lambda) -> Interface:
 
 
 def parameter_names(source: str, interface: Interface) -> list[str]:
-    """Those that this program's entry point takes by name, in its order."""
+    """This program's own, in its order, without those that are starred."""
     function = EntryPoint(interface.kind, interface.name).function_in(Outline(source))
-    return [each.arg for each in (*function.args.args, *function.args.kwonlyargs)] if function else []
+    if function is None:
+        return []
+    given = function.args
+    return [each.arg for each in (*given.posonlyargs, *given.args, *given.kwonlyargs)]
 
 
 def _parameters(function: Function | ast.Lambda, taken: Set[str] = frozenset()) -> list[Parameter]:

@@ -14,7 +14,7 @@ _BASE_CASES = range(-2, 4)
 
 def special_cased(source: str, interface: Interface, examples: Sequence[Args], prompt: str) -> list[Args]:
     """A base case is no such thing, and neither is a table of which the examples show only a part."""
-    telling = [args for args in examples if args and not all(map(_is_base_case, args))]
+    telling = [args for args in examples if not _is_base_call(args)]
     if not telling or interface.kind == "class":
         return []
     if interface.kind == "script":
@@ -26,14 +26,15 @@ def special_cased(source: str, interface: Interface, examples: Sequence[Args], p
     telling = [args for args in telling if all(map(written.__contains__, _spelt(args)))]
     if not telling:
         return []
-    sought = [value for value in _sought(parse_python(source), interface) if not _is_base_case(value)]
+    sought = list(_sought(parse_python(source), interface))
 
     def is_sought(args: Args) -> bool:
         return any(_same(value, args) for value in sought) or all(
-            _is_base_case(arg) or any(_same(value, arg) for value in sought) for arg in args
+            any(_same(value, arg) for value in sought) for arg in args
         )
 
     found = [args for args in telling if is_sought(args) and not _is_described(args, prompt, interface.name)]
+    sought = [value for value in sought if not _is_base_case(value)]
     of_examples = sum(any(_same(value, part) for args in found for part in (args, *args)) for value in sought)
     is_one_enough = any(len(list(_leaves(args))) > 2 or len(str(args)) > 20 for args in found)
     return found if is_one_enough or (len(found) > 1 and 3 * of_examples >= 2 * len(sought)) else []
@@ -75,6 +76,11 @@ def _sought(tree: ast.AST, interface: Interface) -> Iterator[Any]:
                 yield ast.literal_eval(constant)
 
 
+def _is_base_call(args: Args) -> bool:
+    """Recursion starts from 0, 1 or 2, and in several arguments seldom from more than 1."""
+    return all(map(_is_base_case, args)) and (len(args) < 2 or not any(arg in (2, 3) for arg in args))
+
+
 def _is_base_case(value: Any) -> bool:
     if isinstance(value, str | list | tuple | dict | set):
         return len(value) < 2
@@ -83,9 +89,14 @@ def _is_base_case(value: Any) -> bool:
 
 def _is_described(args: Args, prompt: str, name: str) -> bool:
     """Where the prose itself speaks of a value, the code has to."""
-    prose = " ".join(line for line in prompt.splitlines() if f"{name}(" not in line or len(line) > 60 + len(str(args)))
+    prose = " ".join(line for line in prompt.splitlines() if _is_prose(line, name, args))
     words = {word.strip("'\"`.,:;()") for word in prose.split()}
-    return all(_is_base_case(arg) or (isinstance(arg, str | int) and str(arg) in words) for arg in args)
+    return all(isinstance(arg, str | int) and str(arg) in words for arg in args)
+
+
+def _is_prose(line: str, name: str, args: Args) -> bool:
+    """Rather than an example, or its answer."""
+    return len(line.split()) > 2 and (f"{name}(" not in line or len(line) > 60 + len(str(args)))
 
 
 def _same(value: Any, other: Any) -> bool:

@@ -36,6 +36,13 @@ def describe_type(value: Any) -> str:
     return exact_type(value) or name
 
 
+def how_raised(error: BaseException, returned: Any) -> list[str]:
+    """What decides whether a caller's `except` meets it: its bases, and whether it waits until the result is read."""
+    bases = [kind.__name__ for kind in type(error).__mro__[1:] if kind not in Exception.__mro__]
+    notes = [f"a kind of {', '.join(bases)}"] if bases and type(error).__module__ != "builtins" else []
+    return notes if returned is None else [*notes, "once its result is read"]
+
+
 def _default(mapping: collections.defaultdict[Any, Any]) -> str:
     """By what the factory makes, since `int` and `lambda: 0` are alike."""
     if mapping.default_factory is None:

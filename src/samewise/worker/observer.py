@@ -9,6 +9,7 @@ from samewise.core.scenario import AS_SHOWN, Scenario
 from samewise.core.trace import EXAMPLE, Aspects, Trace
 from samewise.worker.adapters import Task
 from samewise.worker.building import build
+from samewise.worker.exact_types import how_raised
 from samewise.worker.failures import failure, is_deliberate
 from samewise.worker.flattening import Flattener, encode
 from samewise.worker.loading import AWAITABLE, Loader, awaited
@@ -43,6 +44,7 @@ class Observer:
                 # The class's own checks turned it down, so this is no input at all.
                 return Trace("skipped", detail=type(refusal).__name__)
         self._messages.clear()
+        returned = None
         try:
             if self._is_class:
                 returned = run_steps(self._loader.entry(names), self._interface.parameters, args, self._forget)
@@ -56,6 +58,8 @@ class Observer:
             if not (is_refusal(error) if self._is_class else is_deliberate(error)):
                 raise
             value, trace = error, failure(error)._replace(kind="raises")
+            if self._all_aspects and (types := how_raised(error, returned)):
+                trace = trace._replace(aspects=(*trace.aspects, ("types", encode(types))))
         if value is not None and not self._all_aspects:
             return trace
         aspects = self._said() + self._drawn(value)

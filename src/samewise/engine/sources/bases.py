@@ -3,6 +3,7 @@
 from samewise.core.display import show_input
 from samewise.core.imports import with_imports
 from samewise.core.program import Args
+from samewise.core.values import Source
 from samewise.engine.investigation import Investigation
 from samewise.engine.table import Table
 
@@ -10,7 +11,7 @@ _LONGEST = 600
 
 
 def telling_inputs(table: Table, most: int) -> list[Args]:
-    """Surely legal ones that get a value and no crash: first one for each path, then one for each answer."""
+    """Surely legal ones that get a value and no crash: first one for each path, then for each callback or answer."""
     viable = [each for each in table.candidates if "failed" not in each.marks and each.has_several_answers]
     places = [
         place
@@ -23,7 +24,8 @@ def telling_inputs(table: Table, most: int) -> list[Args]:
     by_answer: dict[object, int] = {}
     for place in places:
         by_path.setdefault(tuple(each.traces[place].covered for each in table.candidates), place)
-        by_answer.setdefault(table.candidates[0].traces[place].behaviour, place)
+        callbacks = tuple(each for each in table.cases[place].args if isinstance(each, Source))
+        by_answer.setdefault(callbacks or table.candidates[0].traces[place].behaviour, place)
     chosen = dict.fromkeys([*list(by_path.values())[: most // 2], *by_answer.values(), *places])
     return [table.cases[place].plain or () for place in list(chosen)[:most]]
 

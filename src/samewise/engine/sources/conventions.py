@@ -32,7 +32,7 @@ def by_name(investigation: Investigation, table: Table) -> Iterator[Iterable[Cas
     named = [each.name for each in plain if each.name in old and (each.default or each.name in new)]
     options = [each for each in plain if each.default and each.name in named]
     ways: list[tuple[str, ...]] = [(option.name,) for option in options]
-    if old != new and named:
+    if named:
         ways.append(tuple(named))
     inputs = [args for args in telling_inputs(table, 6 * _INPUTS) if len(args) >= len(plain)][:_INPUTS]
     yield [table.case(args, Variation(partial(_named, investigation, names))) for names in ways for args in inputs]

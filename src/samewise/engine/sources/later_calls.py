@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from random import Random
 from typing import Any
 
 from samewise.core.calls import calls_for
@@ -14,6 +15,8 @@ from samewise.engine.case import Case, Variation
 from samewise.engine.investigation import Investigation
 from samewise.engine.sources.bases import call_on, has_calls, standing_alone, telling_inputs
 from samewise.engine.table import Table
+from samewise.inputs.membership import contains
+from samewise.inputs.mutation import mutate
 from samewise.programs.readers import state_readers
 
 _INPUTS = 8
@@ -50,20 +53,29 @@ def later_calls(investigation: Investigation, table: Table) -> Iterator[Iterable
             for plain, neighbour in zip(inputs, inputs[1:] + inputs[:1], strict=True)
             for variation in _variations(investigation, table, plain, spec.realised(neighbour))
         ]
+        near = [(plain, other) for plain in inputs for other in _near(investigation, table, plain)]
+        yield [other for _, other in near]
+        answered = {case.packed for case in table.cases if set(case.labels) == {0}}
+        yield [
+            table.case(plain, _written(investigation, call_on(investigation, other.args), "CALL"))
+            for plain, other in near
+            if other.packed in answered and (other.chance == 1 or investigation.exact)
+        ]
+
+
+def _near(investigation: Investigation, table: Table, plain: Args) -> list[Case]:
+    """Inputs that a careless cache would take for this one: all but one argument is the same, and that one nearly."""
+    rng = Random(investigation.settings.seed)
+    others = [mutate(table.domain, plain, rng, investigation.spec.pool) for _ in range(3)]
+    for place, value in enumerate(plain):
+        if isinstance(value, str | list):
+            twin = value.swapcase() if isinstance(value, str) else value[::-1]
+            others.append((*plain[:place], twin, *plain[place + 1 :]))
+    return table.cases_of(each for each in others if each and each != plain and contains(table.domain, each))
 
 
 def _variations(investigation: Investigation, table: Table, plain: Args, other: Args) -> Iterator[Variation]:
-    def written(*lines: str, repeats_answer: bool = True) -> Variation:
-        """`CALL` stands for the call on the input."""
-
-        def write(args: Args) -> str:
-            call = call_on(investigation, args)
-            return standing_alone(
-                investigation, *(line[:-4] + call if line.endswith("CALL") else line for line in lines)
-            )
-
-        return Variation(write, repeats_answer)
-
+    written = partial(_written, investigation)
     between = call_on(investigation, other)
     changes = _changes_to(_answer_to(table, plain))
     yield written("CALL", "CALL")
@@ -76,6 +88,16 @@ def _variations(investigation: Investigation, table: Table, plain: Args, other: 
     yield from (written("first = CALL", change, "CALL", repeats_answer=False) for change in changes)
     for name, count in state_readers([each.program.source for each in table.candidates], investigation.spec.interface):
         yield Variation(partial(_then_read, investigation, name, count))
+
+
+def _written(investigation: Investigation, *lines: str, repeats_answer: bool = True) -> Variation:
+    """`CALL` stands for the call on the input."""
+
+    def write(args: Args) -> str:
+        call = call_on(investigation, args)
+        return standing_alone(investigation, *(line[:-4] + call if line.endswith("CALL") else line for line in lines))
+
+    return Variation(write, repeats_answer)
 
 
 def _uses_its_world(table: Table, plain: Args) -> bool:

@@ -51,12 +51,24 @@ class Proposer:
         for cases in self._small:
             inputs += islice(cases, count // (5 if self._rounds < 3 else 8))
         fresh = (self._mutated() if self._rng.random() < 0.45 else self._drawn() for _ in range(count * 3 // 4))
-        return [self._with_defaults(args) for args in (*inputs, *fresh) if args is not None]
+        return [self._with_defaults(self._with_own_key(args)) for args in (*inputs, *fresh) if args is not None]
 
     def _typical(self) -> Iterator[Args]:
         """A call that draws a chart or fits a model is slow, so only the first few inputs are run."""
         drawn = (draw(self._usual, self._rng, 2 + size, self._spec.pool, typical=True) for size in range(_TYPICAL))
         return (args for args in drawn if args is not None)
+
+    def _with_own_key(self, args: Args) -> Args:
+        """A key that is drawn on its own is hardly ever in the dictionary that comes with it."""
+        keys = [key for each in args if type(each) is dict for key in each]
+        if keys and len(args) > 1 and self._rng.random() < 0.5:
+            key = self._rng.choice(keys)
+            for place, value in enumerate(args):
+                if type(value) is type(key) and contains(
+                    self._domain, keyed := (*args[:place], key, *args[place + 1 :])
+                ):
+                    return keyed
+        return args
 
     def _with_defaults(self, args: Args) -> Args:
         """Programs may differ in their defaults, so half the calls leave some optional arguments off."""
