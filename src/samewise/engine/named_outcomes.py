@@ -22,7 +22,11 @@ def never_given(investigation: Investigation, each: Candidate) -> Iterator[Fault
         return
     for outcome in spec.demands.outcomes:
         gives = _test_for(outcome, script=spec.interface.kind == "script")
-        if any(map(gives, each.traces)):
+        giving = [case for case, trace in zip(table.cases, each.traces, strict=True) if gives(trace)]
+        # To hand back a -1 that it was passed is not to give it.
+        if any(outcome not in repr(case.args) for case in giving) or (
+            giving and (outcome != "-1" or _is_mentioned(outcome, each))
+        ):
             continue
         rivals = [other for other in investigation.viable() if other is not each]
         places = [
