@@ -106,10 +106,8 @@ def usages(files, words=None):
 
 
 def passes(usage):
-    names = {}
-    exec("def test():\n" + textwrap.indent("\n".join(usage.steps), "    "), names)
     try:
-        names["test"]()
+        exec("\n".join(usage.steps), {})
     except AssertionError:
         return False
     return True

@@ -63,6 +63,7 @@ def write_test(
     stars = [step for step in steps if step.endswith("import *")]
     imports = [f"import {each}" for each in _OURS if each in free]
     nodes = [node for node in parse_python("\n".join([*imports, code])).body if ast.unparse(node) not in stars]
+    rescope(nodes, as_function=True)
     if any(isinstance(node, ast.Await | ast.AsyncWith | ast.AsyncFor) for node in _outside_functions(nodes)):
         outer = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
         inner = _function("async def scenario()", [node for node in nodes if node not in outer])
@@ -122,6 +123,24 @@ def _imported(tree: ast.AST) -> Iterator[str]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             yield (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
+
+
+def rescope(nodes: Sequence[ast.stmt], *, as_function: bool) -> None:
+    """Has the functions among the statements say `nonlocal` or `global`, to suit a function or a module."""
+    bound, functions = set(), []
+    waiting: list[ast.AST] = list(nodes)
+    for node in waiting:
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            functions.append(node)
+        elif isinstance(node, ast.Name) and isinstance(getattr(node, "ctx", None), ast.Store):
+            bound.add(node.id)
+        else:
+            waiting += ast.iter_child_nodes(node)
+    for body in (each.body for each in functions):
+        for place, each in enumerate(body):
+            if isinstance(each, ast.Global | ast.Nonlocal):
+                is_local = as_function and bound.issuperset(each.names)
+                body[place] = ast.Nonlocal(each.names) if is_local else ast.Global(each.names)
 
 
 def _function(heading: str, body: list[ast.stmt]) -> ast.stmt:

@@ -50,6 +50,8 @@ class Search:
         self.tests_run = self.tests_near = self.tried = 0
         self._failures: dict[Probe, tuple[Usage, int]] = {}
         """For a changed line, a scenario that ran it, and a version that did not finish it though another did."""
+        self._doubts: dict[Edit, Usage] = {}
+        """Scenarios that show a difference twice, and yet could not be written as a test that shows it."""
         self._tests: Iterator[Ranked] = iter(())
         self._waiting: deque[Iterator[Usage]] = deque()
         self._later: deque[Iterator[Usage]] = deque()
@@ -101,7 +103,9 @@ class Search:
         return any(self.judge.split(each.usage, each.runs[one], each.runs[other]) for each in found)
 
     def failure_in(self, version: int, edit: Edit) -> str | None:
-        """In words, a scenario through the edit that the version does not finish, given time, while another does."""
+        """In words, a scenario through the edit that settles nothing, and so forbids calling it alike."""
+        if edit in self._doubts:
+            return f"a difference showed, but not as a test: {shorten('; '.join(self._doubts[edit].steps))}"
         for probe, (usage, failed) in list(self._failures.items()):
             if failed == version and self.targets.changed[probe][0] is edit:
                 [runs] = self.bench.run([usage.closed()], 8 * _MUTANT_SECONDS, every=1)
@@ -229,6 +233,11 @@ class Search:
                     self.witnesses.append(witness)
                 elif not is_news:
                     self._false_leads += 1
+                    if split and not witness and usage.trust != "guess" and not twin.failure:
+                        hit = self.targets.hit(again) & self.targets.changed.keys() or self.targets.changed
+                        self._doubts |= {
+                            self.targets.changed[each][0]: usage for each in hit if goal.one or self.every_cause
+                        }
 
     def _is_a_repeat(self, one: Witness, other: Witness) -> bool:
         return self.every_cause and _function_behind(one) == _function_behind(other)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from samewise.core.trace import WRONG_TYPE
+from samewise.core.trace import IN_THE_SCENARIO, WRONG_TYPE
 from samewise.programs.outline import Function
 from samewise.repositories.edits import BEFORE, Edit, Line, Watched
 from samewise.repositories.functions import heads
@@ -64,7 +64,11 @@ class Targets:
             if run.failure:
                 continue
             crashes = [each for each in run.observations() if each.kind == "crash"] if '"crash"' in run.seen else []
-            spoilt = {each.step for each in crashes if each.name in _NONSENSE and not is_test}
+            spoilt = {
+                each.step
+                for each in crashes
+                if each.name in _NONSENSE and not (is_test or each.detail.startswith(IN_THE_SCENARIO))
+            }
             numbers = {number for step, counts in run.hits.items() if step not in spoilt for number in counts}
             self.times_run.update(self.near.intersection((version, number) for number in numbers))
             if version and not crashes:

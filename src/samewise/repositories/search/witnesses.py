@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from samewise.core.display import shorten
+from samewise.core.trace import IN_THE_SCENARIO
 from samewise.emitted_tests.differences import subject_of, write_test
 from samewise.repositories.edits import Edit, Line
 from samewise.repositories.functions import plain_name
@@ -97,7 +98,7 @@ class Witness:
 
 def in_words(seen: Observation) -> str:
     if seen.is_exception:
-        return f"raises {seen.name}" + (f": {seen.detail}" if seen.detail else "")
+        return f"raises {seen.name}" + (f": {seen.detail.removeprefix(IN_THE_SCENARIO)}" if seen.detail else "")
     return seen.text if seen.kind == "value" or " " in seen.text else f"an instance of {seen.text}"
 
 
@@ -122,6 +123,11 @@ class Witnesses:
             return found
 
         whole = usage.with_steps(usage.closed()[: split.step + 1])
+        [runs] = self._bench.run([whole.steps], limit)
+        crashed = {each.step for each in runs[goal.one].observations() if each.site == RAISED and each.kind == "crash"}
+        if crashed - {split.step}:
+            rest = whole.with_steps(e for at, e in enumerate(whole.steps) if at not in crashed or at == split.step)
+            whole = check([rest])[0] or whole
         if as_it_is:
             return self._replayed(goal, whole)
         # A smaller scenario may show it only thanks to what an earlier one left behind. Starting afresh is slower.

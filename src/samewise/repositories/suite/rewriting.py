@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from samewise.emitted_tests.differences import rescope
 from samewise.programs.outline import Function, is_bare_constant
 from samewise.repositories.suite import inlining
 from samewise.repositories.suite.collecting import CollectedTest
@@ -50,6 +51,7 @@ class _Rewriter:
         for fixture in reversed(fixtures):
             body = self._with_fixture(fixture, body, axes)
         body = self._without_self(body)
+        rescope(body, as_function=False)
         steps = [*(_CASE if not names_in(body).isdisjoint(_SELF) else ()), *map(ast.unparse, body)]
         for rows in _combinations(axes):
             needs = {module: set(names) for module, names in self._needs.items()}

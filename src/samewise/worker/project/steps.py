@@ -3,6 +3,7 @@
 import ast
 import dis
 import functools
+import gc
 import inspect
 import json
 import signal
@@ -13,8 +14,10 @@ from collections import Counter
 from collections.abc import Iterable
 from os import _exit
 from time import process_time, sleep
+from traceback import walk_tb
 from typing import Any, NoReturn
 
+from samewise.core.trace import IN_THE_SCENARIO
 from samewise.worker import child, threads, watch
 from samewise.worker.project.fixtures import FIXTURES, Surroundings
 from samewise.worker.project.importing import Importer
@@ -146,6 +149,8 @@ class Session:
     def _described(self, error: BaseException) -> tuple[str, str, str]:
         message = " ".join(part[:200] for part in error.args[:1] if type(part) is str)
         name = f"{type(error).__module__}.{type(error).__qualname__}"
+        if not any(frame.f_code.co_filename.startswith(self._root) for frame, _ in walk_tb(error.__traceback__)):
+            message = IN_THE_SCENARIO + message
         return "raises" if self._is_deliberate(error) else "crash", name, message
 
     def _is_ours(self, kind: type) -> bool:
@@ -189,15 +194,9 @@ def _compiled(step: str) -> tuple[types.CodeType, list[str]]:
 class _Observed(ast.NodeTransformer):
     def __init__(self, tree: ast.Module) -> None:
         self._sites = {node: (number, whole) for number, (node, whole) in enumerate(sites(tree))}
-        self._depth = 0
 
     def visit(self, node: ast.AST) -> Any:
-        is_function = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-        self._depth += is_function
         self.generic_visit(node)
-        self._depth -= is_function
-        if isinstance(node, ast.Nonlocal) and self._depth == 1:
-            return ast.copy_location(ast.Global(node.names), node)  # The test's variables are now a module's.
         if not isinstance(node, ast.expr) or node not in self._sites:
             return node
         place: dict[str, Any] = {"lineno": node.lineno, "col_offset": 0}
@@ -218,3 +217,6 @@ def serve(tree: Tree, scenarios: list[tuple[str, ...]], limit: float, seed: int,
         child.reply(write_run(_session.run(steps, limit, seed)))
         if threads.are_left():
             _exit(0)  # They would disturb the next scenario.
+    # A collection that went through all that is kept would take a scenario's whole time.
+    gc.collect()
+    gc.freeze()
