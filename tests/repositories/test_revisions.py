@@ -114,7 +114,7 @@ def test_frames_are_emitted_with_the_library_s_own_assertion(repository):
     repository.commit({"prices.py": "def net(frame): return frame.assign(net=frame.gross - 1)", "test_it.py": test})
     repository.edit("prices.py", "- 1", "- 2")
     assert repository.run(*DIFF, "--emit-tests", "test_changed.py")[0] == 1
-    assert "pandas.testing.assert_frame_equal(prices.net(" in (repository.root / "test_changed.py").read_text()
+    assert "pandas.testing.assert_frame_equal(" in (repository.root / "test_changed.py").read_text()
     assert_emitted_tests_tell(repository)
 
 
@@ -163,7 +163,7 @@ def test_a_suite_that_does_not_start_leaves_the_search_on_single_functions(repos
     assert repository.run(*DIFF)[0] == 0
     repository.edit("_inner.py", "abs(n) * 2", "n * 2 if n != 77 else 0")
     status, result = repository.json(*DIFF, "--emit-tests", "test_changed.py")
-    assert (status, differences(result)[0]["input"].count("total([")) == (1, 1)
+    assert (status, differences(result)[0]["input"].count("total(")) == (1, 1)
     repository.git("rm", "-qf", "conftest.py")
     repository.git("commit", "-qm", "m")
     assert_emitted_tests_tell(repository)
@@ -218,3 +218,24 @@ def test_text_stays_text_in_markdown(repository):
     status, out, _ = repository.run(*DIFF, "--markdown")
     outside, inside, rest = out.split("`````")
     assert (status, "@all" in inside, "@all" in outside + rest, "\x1b" in out) == (1, True, False, False)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("list(self._names)", "self._names"), ("self._names = sorted(names)", "names.sort(); self._names = names[:]")],
+    ids=["shared result", "changed argument"],
+)
+def test_shared_objects_and_changed_arguments_show(repository, old, new):
+    code = "class Roll:\n def __init__(self, db, names): self._names = sorted(names)\n"
+    code += " def names(self): return list(self._names)"
+    test = "from roll import Roll\ndef test_it():\n roll = Roll(object(), ['b', 'a'])\n assert roll.names()"
+    repository.commit({"roll.py": code, "test_roll.py": test})
+    repository.edit("roll.py", old, new)
+    assert repository.run(*DIFF)[0] == 1
+
+
+def test_a_change_outside_the_named_paths_is_not_blamed_on_them(library):
+    library.commit({"src/lending/hours.py": "def opens(day: int): return 9 + day"})
+    library.edit("src/lending/hours.py", "9 + day", "day + 9")
+    library.edit(FINES, "rate * days", "0")
+    assert library.run(*DIFF, "src/lending/hours.py")[0] == 0

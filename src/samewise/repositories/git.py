@@ -186,7 +186,11 @@ def _git(
 ) -> bytes:
     try:
         done = subprocess.run(
-            ["git", *arguments], cwd=folder, input=stdin, capture_output=True, env={**os.environ, **environment}
+            ["git", "-c", "core.fsmonitor=", *arguments],
+            cwd=folder,
+            input=stdin,
+            capture_output=True,
+            env={**os.environ, **environment},
         )
     except (OSError, ValueError) as error:
         raise InputError(f"cannot run git: {error}") from None

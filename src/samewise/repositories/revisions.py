@@ -123,6 +123,7 @@ class _Comparison:
             Judge(self._project.settings.ignore, frozenset(version.found.new_names))
         )
         search.goals, search.every_cause = [_BEFORE_AND_AFTER], True
+        search.only_through_changes = version.edits != version.found.edits
         # What the user says of one function holds for direct calls, and a test's calls need not keep to it.
         if not (self._problem.requires or self._problem.compare or self._problem.examples):
             search.offer(self._imports())

@@ -13,7 +13,7 @@ from samewise.worker.protocol import Job
 Steps = tuple[str, ...]
 
 _IMPORT_ALLOWANCE = 15.0
-_MOST_DEATHS = 12
+_MOST_DEATHS = 30
 """In one version. Each costs a fresh import of the project."""
 
 

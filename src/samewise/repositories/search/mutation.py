@@ -37,6 +37,8 @@ class Mutator:
             self._dropped_argument: 0.8,
             self._swapped_arguments: 0.4,
             self._peeled: 0.5,
+            self._named_argument: 0.7,
+            self._emptied_result: 0.7,
             self._reordered: 1.5,
             self._spliced: 1.5,
             self._with_setting: 0.4,
@@ -232,6 +234,23 @@ class Mutator:
             lambda node: isinstance(node, ast.Expr) and len(_calls_in(node.value)) > isinstance(node.value, ast.Call)
         ) as node:
             node.value = self._rng.choice(_calls_in(node.value))
+
+    def _named_argument(self, draft: Draft) -> None:
+        """A collection becomes a variable, so that a change to it shows at the end."""
+        collections = (ast.List, ast.Dict, ast.Set)
+        with draft.replacing(
+            lambda tree: [(e, s) for s, e in slots(tree) if isinstance(e, collections) and s[0] != "="]
+        ) as edit:
+            edit.text = f"argument_{len(draft.steps)}"
+            edit.before = f"{edit.text} = {ast.unparse(edit.node)}"
+
+    def _emptied_result(self, draft: Draft) -> None:
+        """The caller changes what it was given and asks again, which shows whether that is shared."""
+        places = [place for place, step in enumerate(draft.steps) if isinstance(facts(step).tree, ast.Expr)]
+        if not places:
+            raise Unsuitable
+        step = draft.steps[place := self._rng.choice(places)]
+        draft.steps[place:place] = [f"given = {step}", "given.clear()"]
 
     def _reordered(self, draft: Draft) -> None:
         rng, steps = self._rng, draft.steps

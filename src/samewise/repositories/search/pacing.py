@@ -55,7 +55,8 @@ class Pace:
         if not has_seeds:
             return True
         is_idle = self.idle_tests >= self.limits.idle_tests * (1 if is_reached else 8)
-        return not is_idle and self.test_seconds <= 0.5 + self.mutant_seconds / 2
+        is_slow = self.test_seconds > self.limits.seconds / 3 + self.mutant_seconds / 2
+        return not is_idle and not is_slow and self.tests <= self.limits.idle_tests + self.mutants / 3
 
     def is_over(self, *, seeds: int, is_reached: bool, is_promising: bool) -> bool:
         limits = self.limits

@@ -46,6 +46,8 @@ class Search:
         self.goals: list[Goal] = []
         self.every_cause = False
         """A goal stays open while some changed function is behind no witness."""
+        self.only_through_changes = False
+        """A difference counts only if a changed line ran, since other changes are not being asked about."""
         self.witnesses: list[Witness] = []
         self.tests_run = self.tests_near = self.tried = 0
         self._failures: dict[Probe, tuple[Usage, int]] = {}
@@ -252,6 +254,12 @@ class Search:
     def _goals_for(self, runs: Sequence[Run]) -> list[Goal]:
         """A scenario that runs a known cause would most likely show that one again."""
         if len({run.seen for run in runs}) == 1:
+            return []
+        if (
+            self.only_through_changes
+            and self.targets.changed
+            and self.targets.hit(runs).isdisjoint(self.targets.changed)
+        ):
             return []
         if self.every_cause and self.witnesses:
             hit = (self.targets.changed[each] for each in self.targets.hit(runs) & self.targets.changed.keys())

@@ -121,11 +121,13 @@ class Surroundings(contextlib.ExitStack):
         sys.setrecursionlimit(depth)
         for logger, level in self.log.levels.items():
             logger.setLevel(level)
+        for folder in (Path(child.folder, "home"), Path(child.folder, "tmp")):
+            if not folder.is_dir() or os.listdir(folder):  # noqa: PTH208 (this runs for every scenario)
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir(exist_ok=True)
 
     def _folder(self) -> Path:
-        folder = tempfile.mkdtemp(dir=f"{child.folder}/tmp")
-        self.callback(shutil.rmtree, folder, ignore_errors=True)
-        return Path(folder)
+        return Path(tempfile.mkdtemp(dir=f"{child.folder}/tmp"))
 
     def _monkeypatch(self) -> Any:
         return self.enter_context(importlib.import_module("pytest").MonkeyPatch.context())

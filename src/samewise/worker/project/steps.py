@@ -186,9 +186,11 @@ class Session:
 def _compiled(step: str) -> tuple[types.CodeType, list[str]]:
     """The step with its sites observed, and the fixtures that it names. A mutant has most steps of its parent."""
     tree = ast.parse(step)
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id in FIXTURES]
+    fixtures = {each.id for each in names} - {each.id for each in names if isinstance(each.ctx, ast.Store)}
     tree = _Observed(tree).visit(tree)
     code = compile(tree, "<scenario>", "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    return code, [name for name in FIXTURES if name in step]
+    return code, sorted(fixtures)
 
 
 class _Observed(ast.NodeTransformer):
