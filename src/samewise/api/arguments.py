@@ -66,6 +66,7 @@ def as_problem(
     requires: str | None,
     compare: str | None,
     tests: Tests = (),
+    proposed_tests: Sequence[str] = (),
 ) -> Problem:
     require(str | None, "the text itself, as a string", prompt=prompt, starter_code=starter_code, preamble=preamble)
     require(str | None, "a name, as a string", entry_point=entry_point)
@@ -78,6 +79,7 @@ def as_problem(
         preamble=preamble or "",
         examples=_as_texts(examples),
         user_tests=_as_tests(tests),
+        proposed_tests=as_proposed_tests(proposed_tests),
         requires=requires,
         compare=compare,
     )
@@ -102,6 +104,14 @@ def _as_tests(tests: Tests | None) -> tuple[str, ...]:
     require(str | os.PathLike, "a path, or the text of a file", **{f"test {n}": each for n, each in enumerate(given)})
     texts = [each for each in given if isinstance(each, str) and ("\n" in each or each.startswith("assert "))]
     return (*read_test_files(each for each in given if each not in texts), *texts)
+
+
+def as_proposed_tests(tests: str | Sequence[str] | None) -> tuple[str, ...]:
+    """A text is never taken for a path, since a model wrote it."""
+    require(Iterable | None, "a list of texts", proposed_tests=tests)
+    texts = (tests,) if isinstance(tests, str) else tuple(tests or ())
+    require(str, "its source text as a string", **{f"proposed test {n}": each for n, each in enumerate(texts)})
+    return texts
 
 
 def _as_texts(examples: str | Sequence[str] | None) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Judges programs that have already been written."""
 
 from collections.abc import Sequence
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from samewise.api.arguments import Options, Tests, as_problem, as_settings
 from samewise.core.problem import Problem, Sample
@@ -9,6 +9,9 @@ from samewise.core.program import Args
 from samewise.core.result import Result
 from samewise.core.settings import Settings
 from samewise.engine.checking import study
+
+if TYPE_CHECKING:
+    from samewise.models.loading import ModelLike
 
 
 def check(
@@ -20,6 +23,8 @@ def check(
     preamble: str | None = None,
     examples: Sequence[str] = (),
     tests: Tests = (),
+    proposed_tests: Sequence[str] = (),
+    model: "ModelLike | None" = None,
     requires: str | None = None,
     compare: str | None = None,
     **options: Unpack[Options],
@@ -27,9 +32,18 @@ def check(
     """Runs programs written for one task in the sandbox, and says which of them to trust, if any.
 
     Each program is source code, or a model's raw reply. See `Problem` and `Settings` for the other arguments.
+    `model`, anything that `load_model` takes, is a witness: it is sent the task, and only if the verdict is in doubt.
     """
-    problem = as_problem(programs, prompt, entry_point, starter_code, preamble, examples, requires, compare, tests)
-    return judge(problem, as_settings(options))
+    problem = as_problem(
+        programs, prompt, entry_point, starter_code, preamble, examples, requires, compare, tests, proposed_tests
+    )
+    settings = as_settings(options)
+    if model is None:
+        return judge(problem, settings)
+    from samewise.witnessing.checking import study_with_witness
+    from samewise.witnessing.witness import load_witness
+
+    return study_with_witness(problem, settings, load_witness(model, settings))[0]
 
 
 def judge(problem: Problem, settings: Settings, *, extra_inputs: Sequence[Args] = ()) -> Result:

@@ -13,6 +13,7 @@ from samewise.solving.asking import Ask
 from samewise.solving.loop import SamplingPlan, Solver
 from samewise.solving.result import SolveResult
 from samewise.solving.stopping import DEFAULT_SAMPLES
+from samewise.witnessing.solving import with_witness
 
 
 def solve(
@@ -25,12 +26,14 @@ def solve(
     preamble: str | None = None,
     examples: Sequence[str] = (),
     tests: Tests = (),
+    proposed_tests: Sequence[str] = (),
     requires: str | None = None,
     compare: str | None = None,
     ask: Ask | None = None,
     demos: Selector | Path | str | None = None,
     early_stopping: bool = True,
     propose_inputs: bool = True,
+    witness: bool = False,
     mutual_information: bool = False,
     temperature: float = DEFAULT_TEMPERATURE,
     top_k: int | None = None,
@@ -45,6 +48,7 @@ def solve(
 
     `model` is anything that `load_model` takes, or a list of such for one vote. To solve many problems with a local
     model, load it once and pass that. `ask` is called with a `Query` for as long as the verdict is to abstain.
+    With `witness`, the first model is heard before that: it writes tests, a plain reference, and rulings.
     """
     settings = as_settings(options)
     require(int, "a whole number", n=n)
@@ -57,7 +61,9 @@ def solve(
         propose_inputs=propose_inputs,
         mutual_information=mutual_information,
     )
-    problem = as_problem((), prompt, entry_point, starter_code, preamble, examples, requires, compare, tests)
+    problem = as_problem(
+        (), prompt, entry_point, starter_code, preamble, examples, requires, compare, tests, proposed_tests
+    )
     if isinstance(demos, str | Path):
         from samewise.demonstrations.selectors import load_selector
 
@@ -66,4 +72,5 @@ def solve(
         raise InputError(f"demos is of type {type(demos).__name__}; give the path of a pool, or a selector")
     several = model if isinstance(model, Sequence) and not isinstance(model, str) else [model]
     models = load_models(several, base_url=base_url, api_key=api_key, cache=cache)
-    return Solver(models, plan, settings, demos).solve(problem, ask)
+    solver = Solver(models, plan, settings, demos)
+    return (with_witness(solver) if witness else solver).solve(problem, ask)

@@ -2,12 +2,14 @@
 
 import argparse
 from dataclasses import replace
+from functools import partial
 
 from samewise.cli import options
 from samewise.cli.answers import add_answer_options, answers_line, check_answer_options, may_ask, save_answers
 from samewise.cli.emitting import add_emit_options, check_emit_options, emit_tests, emitted_files
 from samewise.cli.files import program_files, read_program
 from samewise.cli.terminal import show
+from samewise.cli.witness import add_witness_options, show_testimony, witness_from
 from samewise.core.errors import InputError
 from samewise.core.files import STDIN
 from samewise.core.problem import Sample
@@ -26,6 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--git", metavar="BASE", help="judge patches to this commit")
     add("--markdown", action="store_true", help="print a comment for a pull request")
     options.add_problem_options(parser)
+    add_witness_options(parser, is_sent="the task, and never the programs")
     options.add_settings_options(parser)
     options.add_output_options(parser)
     add_answer_options(parser)
@@ -41,18 +44,24 @@ def run(args: argparse.Namespace) -> int:
     from samewise.cli.views import present
     from samewise.engine.checking import study
 
-    others = [args.prompt, args.starter, args.preamble, args.save_answers, *args.tests, *emitted_files(args)]
+    others = [args.prompt, args.starter, args.preamble, args.save_answers, *args.tests, *args.proposed_tests]
+    others += emitted_files(args)
     files = program_files(args.files, besides=others)
     check_emit_options(args, files)
     check_answer_options(args)
     problem = options.problem_from(args, tuple(Sample(read_program(file)) for file in files))
-    result, analysis = study(problem, settings)
+    judge = study
+    if witness := witness_from(args):
+        from samewise.witnessing.checking import study_with_witness
+
+        judge = partial(study_with_witness, witness=witness)
+    result, analysis = judge(problem, settings)
     answers: list[str] = []
 
     def learn(example: str) -> Result:
         nonlocal result, analysis
         answers.append(example)
-        result, analysis = study(replace(problem, examples=(*problem.examples, *answers)), settings)
+        result, analysis = judge(replace(problem, examples=(*problem.examples, *answers)), settings)
         return result
 
     try:
@@ -61,13 +70,18 @@ def run(args: argparse.Namespace) -> int:
             from samewise.solving.asking import ask_until_settled
 
             ask_until_settled(result, ask_at_terminal, learn)
-        status = present(result, args, files)
+        status = present(result, args, _with_rivals(files, result))
+        show_testimony(result, args)
         show(answers_line(answers))
         return status
     finally:  # Also when the reader of the output has gone.
         save_answers(args, answers, result, files[result.chosen or 0])
         if args.emit_tests:
-            emit_tests(args, result, analysis, files)
+            emit_tests(args, result, analysis, _with_rivals(files, result))
+
+
+def _with_rivals(files: list[str], result: Result) -> list[str]:
+    return [*files, *(f"rival {number}" for number in range(len(files), len(result.samples)))]
 
 
 def _run_git(args: argparse.Namespace) -> int:
@@ -78,6 +92,8 @@ def _run_git(args: argparse.Namespace) -> int:
     for option in ("prompt", "entry", "example", "requires", "compare", "starter", "preamble", "proposed_tests"):
         if getattr(args, option, None):
             raise InputError(f"--{option.replace('_', '-')} speaks of one function, and --git judges whole patches")
+    if args.model:
+        raise InputError("--model is not for check --git; give it to diff --git, for one patch at a time")
     check_emit_options(args, args.files)
     result = compare_patches(args.git, args.files, options.settings_from(args), tests=args.tests)
     try:

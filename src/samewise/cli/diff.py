@@ -1,13 +1,16 @@
 """`samewise diff`."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from samewise.cli import options
 from samewise.cli.emitting import check_emit_options
 from samewise.cli.files import read_program
+from samewise.cli.witness import add_witness_options, show_testimony, witness_from
 from samewise.core.errors import InputError
 from samewise.core.problem import Sample
+from samewise.core.result import DiffResult
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--emit-tests", type=Path, metavar="FILE", help="write a pytest file that passes before and fails after")
     add("--overwrite", action="store_true", help="let --emit-tests replace a file that exists")
     options.add_problem_options(parser)
+    add_witness_options(parser, is_sent="the changed code")
     options.add_settings_options(parser, verdict=False)
     options.add_output_options(parser)
 
@@ -46,22 +50,42 @@ def run(args: argparse.Namespace) -> int:
     from samewise.engine.modules import compare_pair
 
     problem = options.problem_from(args, tuple(Sample(read_program(file)) for file in args.files))
-    return present_diff(compare_pair(problem, settings), args, args.files)
+    result: DiffResult
+    if witness := witness_from(args):
+        from samewise.witnessing.diffing import compare_with_witness
+
+        result = compare_with_witness(problem, settings, witness)
+    else:
+        result = compare_pair(problem, settings)
+    status = present_diff(result, args, args.files)
+    show_testimony(result, args)
+    return status
 
 
 def _run_git(args: argparse.Namespace) -> int:
     from samewise.cli.difference_tests import emit_differences
     from samewise.cli.revision_view import present_revisions
-    from samewise.repositories import compare_revisions
+    from samewise.repositories import RevisionResult, compare_revisions
+    from samewise.statements.test_files.salvage import as_module
 
     if not args.entry and (args.prompt or args.example or args.requires or args.compare):
         raise InputError("--prompt, --example, --requires and --compare speak of one function; name it with --entry")
     check_emit_options(args, args.files)
     tests, args.tests = args.tests, []  # They are read from each version, and not from the disk.
     problem, settings = options.problem_from(args), options.settings_from(args)
-    result = compare_revisions(args.git, args.files, settings, staged=args.staged, problem=problem, tests=tests)
+    compare = partial(compare_revisions, args.git, args.files, settings, staged=args.staged, problem=problem)
+    compare = partial(compare, tests=tests, proposed_tests=list(map(as_module, problem.proposed_tests)))
+    result: RevisionResult
+    if witness := witness_from(args):
+        from samewise.witnessing.revisions import with_scenarios
+
+        result = with_scenarios(compare, witness)
+    else:
+        result = compare()
     try:
-        return present_revisions(result, args)
+        status = present_revisions(result, args)
+        show_testimony(result, args)
+        return status
     finally:  # Also when the reader of the output has gone.
         if args.emit_tests:
             differences = [each for change in result.changes for each in change.differences]

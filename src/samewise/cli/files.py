@@ -63,6 +63,11 @@ def _decoded(data: bytes, encoding: str, label: str, limit: int) -> str:
     return text
 
 
+def read_proposed_tests(names: Sequence[str]) -> tuple[str, ...]:
+    """A folder stands for its Python files or, if it has none, its saved replies. They need not compile."""
+    return tuple(read_text(file, "the proposed tests") for file in program_files(names))
+
+
 def require_writable(path: Path) -> None:
     """For a file that is yet to be made, perhaps with its folders."""
     folder = next(each for each in path.absolute().parents if each.exists())

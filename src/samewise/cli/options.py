@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import cast, get_args
 
 from samewise.api.arguments import Options, as_settings
-from samewise.cli.files import read_text
+from samewise.cli.files import read_proposed_tests, read_text
 from samewise.cli.terminal import tell, warnings_told
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem, Sample
@@ -32,6 +32,13 @@ def add_problem_options(parser: argparse.ArgumentParser, *, prompt: bool = True)
         default=[],
         metavar="PATH",
         help="a pytest, unittest or doctest file, or a folder of tests: its assertions are examples; can be repeated",
+    )
+    group.add_argument(
+        "--proposed-tests",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="a file or folder of unchecked tests, such as a model's: its assertions are only votes; can be repeated",
     )
     group.add_argument(
         "--requires", metavar="EXPR", help="what every input satisfies: an expression over the parameters, or stdin"
@@ -105,6 +112,7 @@ def problem_from(args: argparse.Namespace, samples: tuple[Sample, ...] = (), *, 
         preamble=contents("preamble"),
         examples=tuple(args.example),
         user_tests=_read_tests(args.tests),
+        proposed_tests=read_proposed_tests(args.proposed_tests),
         requires=args.requires,
         compare=args.compare,
     )

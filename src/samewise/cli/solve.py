@@ -14,6 +14,7 @@ from samewise.cli.emitting import add_emit_options, check_emit_options, emit_tes
 from samewise.cli.files import read_text, require_writable
 from samewise.cli.model_options import add_solver_options, solver_from
 from samewise.cli.terminal import Line, show, tell
+from samewise.cli.witness import show_testimony
 from samewise.core.errors import InputError
 from samewise.core.files import STDIN
 from samewise.core.problem import Problem
@@ -30,6 +31,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("prompt", metavar="PROMPT", help="the task: a file, - for standard input, or the words")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write an accepted program to this new file")
     add_answer_options(parser)
+    parser.add_argument(
+        "--witness", action="store_true", help="in doubt, ask the first model for tests, a plain reference and rulings"
+    )
     add_solver_options(parser, required=True)
     options.add_problem_options(parser, prompt=False)
     options.add_settings_options(parser)
@@ -54,11 +58,16 @@ def run(args: argparse.Namespace) -> int:
     interactive = may_ask(args) and args.prompt != STDIN
     progress = tell if sys.stderr.isatty() else lambda message: None
     solver = solver_from(args, settings)
+    if args.witness:
+        from samewise.witnessing.solving import with_witness
+
+        solver = with_witness(solver)
     if args.demos:
         _name_demonstrations(args, solver, problem)
     result, analysis = solver.study(problem, ask_at_terminal if interactive else None, progress)
     try:
         status = present(result, args)
+        show_testimony(result, args)
         show(() if args.json else _closing_lines(result))
         return status
     finally:  # Also when the reader of the output has gone.
@@ -86,11 +95,7 @@ def _statement(given: str) -> str:
 
 
 def _closing_lines(result: "SolveResult") -> Iterator[Line]:
-    tokens = result.tokens
-    spent = f"{tokens.prompt:,} tokens read, {tokens.reply:,} written" + f", {tokens.cached:,} cached" * bool(
-        tokens.cached
-    )
-    yield [(f"Samples drawn: {result.drawn}; {spent}.", "dim")]
+    yield [(f"Samples drawn: {result.drawn}; {result.tokens}.", "dim")]
     if result.mutual_information is not None:
         yield [f"Mutual information: {result.mutual_information:.3f} nats."]
     yield from answers_line(result.answers)

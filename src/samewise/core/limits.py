@@ -26,6 +26,8 @@ MAX_MENTIONS = 1_000
 """The first this many calls, assignments or headings in a statement are read for examples."""
 MAX_TESTS = 300
 """The first this many assertions of the user's tests are run."""
+MAX_PROPOSED_CHARACTERS = 2_000_000
+"""All of a problem's proposed tests."""
 MAX_LITERAL_DEPTH = 50
 """Brackets within brackets, in an example."""
 MAX_LITERAL_SIZE = 1_000_000

@@ -22,6 +22,15 @@ class Fault(NamedTuple):
     detail: str
 
 
+class Vote(NamedTuple):
+    """An assertion of a proposed test."""
+
+    question: int
+    """Equal for those on one input, of which at most one answer is right."""
+    times: int
+    """In how many of the texts it stands."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Summary:
     """What one distinct program did."""
@@ -51,6 +60,12 @@ class Summary:
     faults: tuple[Fault, ...] = ()
     quirks: int = 0
     """Ways in which it is the worse of programs that answer alike: it changes an argument, or is the odd one."""
+    votes: tuple[int, ...] = ()
+    """For each of the observation's votes: 1 if it passes, -1 if it fails, and 0 if nothing is known."""
+    testimony: int = 0
+    """How far a witness's reference and rulings are on its side."""
+    contradiction: str | None = None
+    """Where both are against it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -64,6 +79,9 @@ class Observation:
     """For a class, the member that each input asks. A dispute over one leaves agreement on the others standing."""
     examples: int = 0
     """The first so many inputs are examples."""
+    votes: tuple[Vote, ...] = ()
+    only_sample: int | None = None
+    """The one that may be chosen, where the others were drawn as its rivals."""
     script: bool = False
     takes_input: bool = True
     bounded: bool = False

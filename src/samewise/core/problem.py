@@ -29,6 +29,8 @@ class Problem:
     """The user's own examples, such as `f([1, 2]) == 3`, or `1 2\\n => 3` for a script."""
     user_tests: tuple[str, ...] = ()
     """The text of the user's pytest, unittest or doctest files. Not `tests`, which data sets use for hidden ones."""
+    proposed_tests: tuple[str, ...] = ()
+    """The text of tests that nobody has checked. Their calls are inputs, and their assertions only votes."""
     requires: str | None = None
     """A precondition: an expression over the parameters, or over `stdin` for a script."""
     compare: str | None = None

@@ -26,7 +26,7 @@ _FIRST_TRY = 0.1
 def run_examples(investigation: Investigation) -> None:
     """They come first, so the nth case is the nth example. A program that has failed one is not waited for."""
     table, examples = investigation.table, investigation.spec.examples
-    cases = [_case(table, example) for example in examples]
+    cases = [example_case(table, example) for example in examples]
     results = _run(table, dict.fromkeys(table.candidates, cases), table.budget.patient_call * _FIRST_TRY)
     unfinished = {}
     for each, traces in results.items():
@@ -90,7 +90,7 @@ def _is_steady(table: Table, each: Candidate, case: Case, trace: Trace) -> bool:
     return all(again.text == trace.text for again in _run(table, {each: others})[each])
 
 
-def _case(table: Table, example: Example) -> Case:
+def example_case(table: Table, example: Example) -> Case:
     origin: Origin = "user" if example.from_user else "statement"
     if not example.code:
         return table.case(example.args, origin=origin)

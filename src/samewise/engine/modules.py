@@ -34,6 +34,7 @@ def compare_pair(problem: Problem, settings: Settings) -> DiffResult:
         return _compare(problem, settings)
     changed = [name for name in public if name == main or not is_unchanged(*outlines, name)] or public[-1:]
     bare = Problem(samples=problem.samples, preamble=problem.preamble, user_tests=problem.user_tests)
+    bare = replace(bare, proposed_tests=problem.proposed_tests)
     results: dict[str, DiffResult | InputError] = {}
     for name in changed:
         try:

@@ -7,6 +7,7 @@ from samewise.core.observation import Observation
 from samewise.engine.case import Case
 from samewise.engine.clusters import rows_of
 from samewise.engine.investigation import Investigation
+from samewise.engine.polling import with_votes
 from samewise.engine.quirks import count_quirks
 from samewise.engine.summary import summarise
 
@@ -29,7 +30,7 @@ def observe(investigation: Investigation, clusters: Sequence[Sequence[int]]) -> 
         quirks = count_quirks(investigation, [table.candidates[number] for number in cluster])
         for number, count in zip(cluster, quirks, strict=True):
             programs[number] = replace(programs[number], cluster=home, quirks=count)
-    return Observation(
+    observation = Observation(
         programs=tuple(programs),
         samples=len(investigation.problem.samples),
         chances=tuple(case.chance for case in table.cases),
@@ -40,3 +41,4 @@ def observe(investigation: Investigation, clusters: Sequence[Sequence[int]]) -> 
         bounded=table.domain.bounded,
         from_contest=script or (table.domain.bounded and spec.interface.kind == "method"),
     )
+    return with_votes(observation, investigation)

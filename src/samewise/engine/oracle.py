@@ -41,6 +41,11 @@ class Oracle:
             source = expression_as_function("compare", problem.compare, spec.interface, "a", "b")
             self._compare = stack.enter_context(_runner(sandbox, model, "compare", source))
 
+    def close(self) -> None:
+        """Ends the children that run the user's expressions. A later question starts fresh ones."""
+        for runner in filter(None, (self._requires, self._compare)):
+            runner.close()
+
     def allowed(self, inputs: Sequence[Args]) -> list[Args]:
         if self._requires is None:
             return list(inputs)

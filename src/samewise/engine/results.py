@@ -20,6 +20,7 @@ from samewise.scoring.calibration_file import shipped
 from samewise.scoring.confidence import effects
 from samewise.scoring.entropy import scores
 from samewise.scoring.verdict import best, decide, rate
+from samewise.scoring.votes import vote_shifts
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,8 @@ def _rated(
     # Where the samples are split, the differences are the questions.
     is_agreed = 3 * allies > 2 * sum(each.status == "ok" for each in samples)
     is_in_doubt = not accepted and is_agreed and winner is not None and ratings[winner].may_be_confirmed
+    shift = round(vote_shifts(observation)[winner or 0], 2)
+    voted = {"the votes of the proposed tests": shift} if shift else {}
     return replace(
         result,
         questions=find_questions(table, spec, table.candidates[winner or 0]) if is_in_doubt else (),
@@ -117,7 +120,7 @@ def _rated(
             domain=(*analysis.investigation.assumptions(), *table.prior.describe()),
             examples=observation.examples,
             inputs_tried=len(observation.chances),
-            effects={} if chosen is None else effects(samples[chosen].evidence, calibration),
+            effects={} if chosen is None else effects(samples[chosen].evidence, calibration) | voted,
         ),
     )
 

@@ -13,6 +13,7 @@ from samewise.core.errors import InputError
 from samewise.core.facts import facts_of
 from samewise.core.problem import Problem
 from samewise.core.program import Args, Example, Interface, Program
+from samewise.core.proposal import Proposal
 from samewise.inputs.annotations import read_annotation
 from samewise.inputs.cases import is_opaque
 from samewise.inputs.declared import declared_domain, is_known
@@ -57,6 +58,8 @@ class Specification:
     """What the programs define."""
     tests_left_out: tuple[str, ...] = ()
     """A sentence for each of the user's tests that could not be read."""
+    proposals: tuple[Proposal, ...] = ()
+    """What the proposed tests bring."""
     left_out: tuple[str, ...] = ()
     """Parameters that serve only a function's own recursion, and are never passed."""
     is_recorded: bool = False
@@ -128,6 +131,12 @@ def read_specification(problem: Problem, interface: Interface, programs: Sequenc
     examples = tuple(_as_returned(each, interface, forms) for each in usable)
     demos = [program.demo for program in programs if program.demo]
     tried = [args for demo in demos for args in _inputs_in(demo, interface) if _are_plain(args, forms)]
+    proposals: tuple[Proposal, ...] = ()
+    if problem.proposed_tests:
+        from samewise.statements.test_files.proposed import commonest_inputs, read_proposals
+
+        proposals = read_proposals(problem.proposed_tests, interface, own, is_stateful=is_stateful)
+        tried += [args for args in commonest_inputs(proposals) if _are_plain(args, forms)]
     calls = tuple(args for args in unanswered if interface.kind != "script" and _are_plain(args, forms))
     is_script = interface.kind == "script"
     texts = [*sources, problem.requires or ""]
@@ -138,6 +147,7 @@ def read_specification(problem: Problem, interface: Interface, programs: Sequenc
         code=code,
         own_names=own,
         tests_left_out=tests_left_out,
+        proposals=proposals,
         left_out=tuple(each.name for each in declared[len(interface.parameters) :]),
         interface=interface,
         examples=examples,

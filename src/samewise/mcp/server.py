@@ -65,6 +65,9 @@ TestFiles = Annotated[
 SuiteFiles = Annotated[
     Sequence[str], Field(description="Only these of the project's tests, which are found by default.")
 ]
+ProposedTests = Annotated[
+    Sequence[str], Field(description="Tests that nobody has checked, such as your own. Assertions are only votes.")
+]
 HowHard = Annotated[Effort | None, Field(description="How hard to search.")]
 
 _INSTRUCTIONS = (
@@ -92,6 +95,7 @@ class Tools:
         examples: Examples = (),
         tests: Tests = (),
         test_files: TestFiles = (),
+        proposed_tests: ProposedTests = (),
         requires: Requires = None,
         compare: Compare = None,
         effort: HowHard = None,
@@ -110,7 +114,7 @@ class Tools:
         def work(settings: Settings) -> Answer:
             sources = [*programs, *map(self._project.program, files)]
             problem = _problem(sources, prompt, entry_point, examples, requires, compare)
-            result = judge(self._with_tests(problem, tests, test_files), settings)
+            result = judge(self._with_tests(problem, tests, test_files, proposed_tests), settings)
             return _answer(_briefly(result), after_check(result, names)) | {"files": names}
 
         return self._run(work, effort)
@@ -125,6 +129,7 @@ class Tools:
         examples: Examples = (),
         tests: Tests = (),
         test_files: TestFiles = (),
+        proposed_tests: ProposedTests = (),
         requires: Requires = None,
         compare: Compare = None,
         effort: HowHard = None,
@@ -139,7 +144,7 @@ class Tools:
             if len(files) != (not a) + (not b):
                 raise InputError("give two programs: a and b, or a path in files for each that is left out")
             problem = _problem([a or next(stored), b or next(stored)], prompt, entry_point, examples, requires, compare)
-            result = compare_pair(self._with_tests(problem, tests, test_files), settings)
+            result = compare_pair(self._with_tests(problem, tests, test_files, proposed_tests), settings)
             return _answer(result, after_diff(result))
 
         return self._run(work, effort)
@@ -189,9 +194,12 @@ class Tools:
     def _inside(self, paths: Sequence[str]) -> list[str]:
         return [str(self._project.path(path)) for path in paths]
 
-    def _with_tests(self, problem: Problem, texts: Sequence[str], files: Sequence[str]) -> Problem:
+    def _with_tests(
+        self, problem: Problem, texts: Sequence[str], files: Sequence[str], proposed: Sequence[str]
+    ) -> Problem:
         """A text is never taken for a path, as the library would take it."""
-        return replace(problem, user_tests=(*filter(None, texts), *self._project.tests(files)))
+        own = (*filter(None, texts), *self._project.tests(files))
+        return replace(problem, user_tests=own, proposed_tests=tuple(proposed))
 
     def _run(self, work: Callable[[Settings], Answer], effort: Effort | None) -> Any:
         try:

@@ -5,6 +5,7 @@ from samewise.core.limits import (
     MAX_ANNOTATION_CHARACTERS,
     MAX_CODE_CHARACTERS,
     MAX_PARAMETERS,
+    MAX_PROPOSED_CHARACTERS,
     MAX_SAMPLES,
     MAX_STATEMENT_CHARACTERS,
     require_within,
@@ -65,6 +66,7 @@ def _check_limits(problem: Problem) -> None:
     }
     for text in problem.user_tests:
         require_within(text, 2 * MAX_CODE_CHARACTERS, "a file of tests, with its conftest.py,")
+    require_within("".join(problem.proposed_tests), MAX_PROPOSED_CHARACTERS, "the text of the proposed tests")
     for what, given in texts.items():
         require_within(given or "", MAX_STATEMENT_CHARACTERS, what)
 

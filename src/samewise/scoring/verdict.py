@@ -10,6 +10,8 @@ from samewise.core.observation import Observation, Summary
 from samewise.scoring.agreement import Consensus, agreement, consensus_of
 from samewise.scoring.confidence import confidence
 from samewise.scoring.evidence import Evidence, gather_evidence
+from samewise.scoring.testimony import reconsidered
+from samewise.scoring.votes import shifted, vote_shifts
 
 # The most confidence that a program can have when a rule forbids accepting it.
 _FAULTY, _WITHOUT_EVIDENCE, _TOO_SLOW, _CONTESTED = 0.3, 0.5, 0.8, 0.88
@@ -46,9 +48,9 @@ def rate(observation: Observation, calibration: Calibration) -> list[Rating]:
     sizes = Counter(each.cluster for each in observation.programs if each.status == "ok" for _ in each.samples)
     ratings = []
     pieces = zip(observation.programs, consensus_of(observation, steady), gather_evidence(observation), strict=True)
-    for program, consensus, evidence in pieces:
+    for (program, consensus, evidence), shift in zip(pieces, vote_shifts(observation), strict=True):
         most, objection = _objection(observation, program, consensus, sizes)
-        chance = confidence(evidence, calibration)
+        chance = shifted(confidence(evidence, calibration), shift)
         if chance > most:
             chance, evidence = most, {}
         agrees = agreement(observation, program, consensus)
@@ -72,7 +74,7 @@ def best(observation: Observation, ratings: Sequence[Rating]) -> int | None:
     leader = max(running, key=merit, default=None)
     # A sound program that answers just as the leader does is better than a leader that is too slow, or has a quirk.
     sound = [n for n in running if programs[n].status == "ok" and programs[n].cluster == programs[leader or 0].cluster]
-    return max(sound, key=soundness, default=leader)
+    return reconsidered(observation, [each.confidence for each in ratings], max(sound, key=soundness, default=leader))
 
 
 def decide(
@@ -119,6 +121,8 @@ def _objection(
         return _WITHOUT_EVIDENCE, "No two samples give the same answer on any input."
     if len(program.answers) < 2 and (observation.takes_input or program.returns == "NoneType"):
         return _WITHOUT_EVIDENCE, _ONE_ANSWER
+    if program.contradiction:
+        return _CONTESTED, program.contradiction
     if observation.untested:
         return _CONTESTED, observation.untested
     if any(size >= sizes[program.cluster] for cluster, size in sizes.most_common(2) if cluster != program.cluster):

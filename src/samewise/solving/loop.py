@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import partial
 
 from samewise.core.errors import InputError
 from samewise.core.limits import MAX_SAMPLES
@@ -24,11 +25,14 @@ from samewise.solving.demonstrating import demonstrations_for, with_imports_lent
 from samewise.solving.panel import Panel
 from samewise.solving.proposals import propose_inputs
 from samewise.solving.replies import as_sample
-from samewise.solving.result import SolveResult, count_tokens
+from samewise.solving.result import SolveResult, Testimony, count_tokens
 from samewise.solving.stopping import DEFAULT_SAMPLES, first_draw, is_settled, next_draw
 from samewise.statements.examples import parse_example
 
 Progress = Callable[[str], None]
+Judged = tuple[Result, Analysis | None]
+Examine = Callable[[Judged, Callable[[Problem], Judged]], tuple[Judged, Testimony]]
+"""From a verdict, and the way to reach it anew, to the verdict after a witness has been heard."""
 
 _CALL_WITH_ANSWER = re.compile(r"\s*+([^\W\d]\w*+)\(.*\)\s*+(?:==|raises )", re.DOTALL)
 
@@ -59,6 +63,8 @@ class Solver:
     selector: Selector | None = None
     judges: threading.Semaphore = field(default_factory=threading.Semaphore)
     """How many problems may be judged at once."""
+    examiner: Callable[[Progress], Examine] | None = None
+    """Gives each problem its witness."""
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.models) <= self.plan.n:
@@ -75,9 +81,9 @@ class Solver:
         _check(problem)
         shared_sandbox(self.settings).child().close()
         attempt = _Attempt(self, with_entry_point(problem), progress)
-        result = attempt.settle()
+        result = attempt.examined(attempt.settle())
         if ask:
-            result = ask_until_settled(result, ask, attempt.learn)
+            result = ask_until_settled(result, ask, lambda example: attempt.examined(attempt.learn(example)))
         return attempt.report(result), attempt.analysis
 
     def complete(self, problem: Problem) -> Result:
@@ -100,6 +106,8 @@ class _Attempt:
         self._budget = self._plan.n
         self._proposed: tuple[Args, ...] | None = None if self._plan.propose_inputs else ()
         self._answers: list[str] = []
+        self._examine = solver.examiner(progress) if solver.examiner else None
+        self._testimony: Testimony | None = None
         self.analysis: Analysis | None = None
         """The runs behind the latest verdict."""
 
@@ -116,6 +124,13 @@ class _Attempt:
             return self.settle()
         return self._draw_while_in_doubt(result)
 
+    def examined(self, result: Result) -> Result:
+        if not self._examine or len(self._panel.replies) < 2:
+            return result
+        judge = partial(self._solver.judge, extra_inputs=self._proposed or ())
+        (result, self.analysis), self._testimony = self._examine((result, self.analysis), judge)
+        return _with_faults_named(result, self._panel.replies)
+
     def report(self, result: Result) -> SolveResult:
         normalised, raw = self._information() if self._plan.mutual_information else (None, None)
         return SolveResult(
@@ -127,6 +142,7 @@ class _Attempt:
             answers=tuple(self._answers),
             mutual_information=normalised,
             mutual_information_raw=raw,
+            witness=self._testimony,
         )
 
     def _draw(self, count: int) -> bool:

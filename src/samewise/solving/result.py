@@ -16,6 +16,20 @@ class Tokens:
     cached: int = 0
     """Of both kinds, those that the cache spared. They are not counted above."""
 
+    def __str__(self) -> str:
+        cached = f", {self.cached:,} cached" if self.cached else ""
+        return f"{self.prompt:,} tokens read, {self.reply:,} written{cached}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Testimony:
+    """What a model did as a witness, and what that cost."""
+
+    model: str
+    requests: int
+    tokens: Tokens
+    notes: tuple[str, ...] = ()
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SolveResult(Result):
@@ -31,6 +45,8 @@ class SolveResult(Result):
     mutual_information: float | None = None
     """In nats, with length-normalised weights, or uniform ones where there are no log-probabilities."""
     mutual_information_raw: float | None = None
+    witness: Testimony | None = None
+    """Its tokens are not among `tokens`."""
 
 
 def count_tokens(replies: Iterable[Reply]) -> Tokens:

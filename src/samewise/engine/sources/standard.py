@@ -3,6 +3,7 @@
 from samewise.engine.sources import ScenarioSource
 from samewise.engine.sources.conventions import by_name, long_inputs, one_shot_iterators
 from samewise.engine.sources.later_calls import later_calls
+from samewise.engine.sources.proposed import proposed_calls
 from samewise.engine.sources.refusals import refusals
 from samewise.engine.sources.search import search
 from samewise.engine.sources.shown import shown_code
@@ -12,6 +13,7 @@ SOURCES: tuple[ScenarioSource, ...] = (
     shown_code,
     refusals,
     search,
+    proposed_calls,
     later_calls,
     by_name,
     one_shot_iterators,

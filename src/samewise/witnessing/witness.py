@@ -1,0 +1,58 @@
+"""A model that is asked about one problem, and what its replies cost."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from samewise.core.problem import Sample
+from samewise.core.settings import Settings
+from samewise.models.loading import ModelLike, load_model
+from samewise.models.protocol import Decoding, Model, Reply
+from samewise.solving.prompts import FENCE, instruct
+from samewise.solving.replies import requests_for
+from samewise.solving.result import Testimony, count_tokens
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Witness:
+    model: Model
+    decoding: Decoding = field(default_factory=Decoding)
+    seed: int = 0
+    progress: Callable[[str], None] = lambda message: None
+    bought: list[Reply] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    rivals: list[Sample] = field(default_factory=list)
+    _kept: dict[str, str] = field(default_factory=dict)
+
+    def testimony(self) -> Testimony:
+        notes = tuple(dict.fromkeys(self.notes))
+        return Testimony(
+            model=self.model.name, requests=len(self.bought), tokens=count_tokens(self.bought), notes=notes
+        )
+
+    def ask(self, what: str, instruction: str, *, once: bool = False, may_reason: bool = False) -> str:
+        """`once`: an earlier reply of this kind will do, though the user has since added an example to the task."""
+        if not once or what not in self._kept:
+            self._kept[what] = self._reply(what, instruction, may_reason)
+        return self._kept[what]
+
+    def _reply(self, what: str, instruction: str, may_reason: bool) -> str:
+        """Without a last line that was cut off: `== 12` may have been the start of `== 120`."""
+        self.progress(f"asking {self.model.name} for {what}")
+        prompt = (
+            instruct(self.model, instruction) if may_reason else instruct(self.model, instruction, FENCE, ("\n```",))
+        )
+        if not self.model.fits(prompt, self.decoding):
+            _log.warning("going on without %s: the task is too long for %s", what, self.model.name)
+            return ""
+        [reply] = self.model.sample(requests_for(prompt, [0], self.decoding, self.seed))
+        self.bought.append(reply)
+        if reply.finish == "cut_off":
+            return reply.text.rpartition("\n")[0]
+        return "" if reply.finish == "refused" else reply.text
+
+
+def load_witness(model: ModelLike, settings: Settings) -> Witness:
+    return Witness(load_model(model), seed=settings.seed)
