@@ -127,3 +127,22 @@ def test_no_text_is_an_error(parts):
 def test_bad_input_is_refused(tests):
     with pytest.raises(InputError, match="proposed"):
         samewise.check(RIGHT, proposed_tests=tests)
+
+
+@pytest.mark.parametrize(
+    "set_up",
+    [
+        "import os; os.fork(); xs = [1]",
+        "open('notes.txt', 'w').write('x'); xs = [1]",
+        "import random; xs = [random.random(), 9]",
+        "import os; xs = list(os.urandom(9))",
+        "xs = [id(object()), 0]",
+        "xs = [1]\n    while True: pass",
+        "import os; os._exit(3); xs = []",
+        "xs = [1] * 10**10",
+    ],
+)
+def test_what_a_test_does_itself_changes_no_status(set_up):
+    test = f"def test_a():\n    {set_up}\n    xs.sort()\n    assert spread(xs) == 5"
+    result = samewise.check(RIGHT, proposed_tests=[test], effort="quick")
+    assert ([each.status for each in result.samples], len(result.clusters), result.findings) == (["ok", "ok"], 1, ())

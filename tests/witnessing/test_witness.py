@@ -180,3 +180,36 @@ def test_diff_git_gets_scenarios(tmp_path, monkeypatch, capsys, scripted_provide
     assert main(["diff", "--git", "HEAD", "--effort", "quick", "--model", "hf:any", "--no-cache"]) == 1
     assert "It was shown words" in capsys.readouterr().out
     assert len(script.prompts) == 1
+
+
+PILE = "class Pile:\n    def __init__(self):\n        self._a = []\n    def add(self, x: int):\n"
+PILE += "        self._a.append(x)\n    def top(self):\n        return self._a[{}] if self._a else None\n"
+SCRIPT = "a, b = map(int, input().split())\nprint({}(a, b))"
+METHOD = "class Solution:\n    def larger(self, a: int, b: int) -> int:\n        return {}(a, b)"
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "names"),
+    [
+        (PILE.format(0), PILE.format(-1), ""),
+        (SCRIPT.format("min"), SCRIPT.format("max"), "def run(text): return str(max(map(int, text.split())))"),
+        (METHOD.format("min"), METHOD.format("max"), ""),
+    ],
+    ids=["class", "script", "method"],
+)
+def test_rulings_and_a_reference_serve_every_kind_of_program(wrong, right, names):
+    def rule(prompt):
+        if "in place of the `...`" not in prompt:
+            return ""
+        tree, scope = ast.parse(prompt.rpartition("```python\n")[2].partition("```")[0]), {}
+        exec(names or right, scope)
+        for test in tree.body:
+            exec(ast.unparse(test.body[:-1]), scope)
+            claim = test.body[-1].test
+            claim.comparators = [ast.Constant(eval(ast.unparse(claim.left), scope))]
+        return ast.unparse(tree)
+
+    task = "Give the larger of two numbers a and b, or the top of a pile after add."
+    for model in (rule, Scripted(reference=right)):
+        assert samewise.check([wrong, right], prompt=task, model=model).chosen == 1
+        assert samewise.check([right, wrong], prompt=task, model=model).chosen == 0

@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from samewise.core.observation import Observation, Vote
 from samewise.core.program import Example
+from samewise.core.proposal import Proposal
 from samewise.core.trace import OVER_A_LIMIT, WANTS, Trace
 from samewise.engine.candidate import Candidate, in_waves
 from samewise.engine.case import Case
 from samewise.engine.examples import example_case
 from samewise.engine.investigation import Investigation
 from samewise.engine.marking import mark
-from samewise.engine.sources.proposed import legal_proposals
 from samewise.engine.table import Table
 from samewise.engine.user_tests import cannot_run
+from samewise.inputs.membership import contains
 from samewise.sandbox.runner import Run, run_all
 
 
@@ -32,6 +33,19 @@ def with_votes(observation: Observation, investigation: Investigation) -> Observ
     return replace(observation, programs=tuple(programs), votes=tuple(votes))
 
 
+def legal_proposals(investigation: Investigation, table: Table) -> list[Proposal]:
+    """Those that keep to the domain and the precondition. A model often tests refusals that nobody asked for."""
+    spec = investigation.spec
+
+    def is_legal(proposal: Proposal) -> bool:
+        if proposal.claim and proposal.claim.raises and f"raises {proposal.claim.raises}" not in spec.demands.outcomes:
+            return False
+        inside = [args for args in proposal.inputs if contains(table.domain, args)]
+        return len(table.oracle.allowed(inside)) == len(proposal.inputs)
+
+    return list(filter(is_legal, spec.proposals))
+
+
 def _question(claim: Example) -> str:
     return claim.code or repr(claim.args)
 
@@ -39,7 +53,7 @@ def _question(claim: Example) -> str:
 def poll(table: Table, claims: Sequence[Example]) -> list[tuple[int, ...]]:
     """For each program and claim: 1 if it bears the claim out, -1 if it goes against it, and 0 if nothing is known."""
     cases = [example_case(table, claim) for claim in claims]
-    traces = _traces(table, cases)
+    traces = traces_aside(table, cases)
     columns = []
     for claim, case in zip(claims, cases, strict=True):
         column = [traces[each][case.packed] for each in table.candidates]
@@ -52,8 +66,8 @@ def poll(table: Table, claims: Sequence[Example]) -> list[tuple[int, ...]]:
     return list(zip(*columns, strict=True)) or [()] * len(table.candidates)
 
 
-def _traces(table: Table, cases: Sequence[Case]) -> dict[Candidate, dict[bytes, Trace]]:
-    """Those that the table has, and new ones for the other cases."""
+def traces_aside(table: Table, cases: Sequence[Case]) -> dict[Candidate, dict[bytes, Trace]]:
+    """Those that the table has, and new ones for the other cases, which do not enter it."""
     known = [case.packed for case in table.cases]
     traces = {each: dict(zip(known, each.traces, strict=True)) for each in table.candidates}
     missing = list(dict.fromkeys(case.packed for case in cases if case.packed not in traces[table.candidates[0]]))

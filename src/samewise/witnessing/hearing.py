@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from samewise.core.display import folded, shorten, show_trace
 from samewise.core.observation import Observation
+from samewise.engine.case import Case
 from samewise.engine.investigation import Investigation
 from samewise.engine.results import Analysis
 from samewise.witnessing.prompts import for_reference
@@ -30,10 +31,8 @@ def hear(witness: Witness, analysis: Analysis, leader: int) -> Observation:
         reference = Reference({}) if isinstance(found, str) else found
         disputes = [reference.disputes(investigation, each) for each in table.candidates]
         against = sorted(disputes[leader], key=lambda place: -table.cases[place].chance)[:_AGAINST_THE_LEADER]
-        has_rival = len({each.cluster for each in analysis.observation.programs if each.status == "ok"}) > 1
-        splits = [each.case.scenario for each in analysis.witnesses] if has_rival else []
-        rulings = ask_for_rulings(witness, investigation, [*(table.cases[p].scenario for p in against), *splits])
-        codes = {place: case_code(investigation, table.cases[place].scenario) for place in against}
+        rulings = ask_for_rulings(witness, investigation, [*(table.cases[p] for p in against), *_splits(analysis)])
+        codes = {place: case_code(investigation, table.cases[place]) for place in against}
         confirmed = [
             place
             for place, code in codes.items()
@@ -54,6 +53,14 @@ def hear(witness: Witness, analysis: Analysis, leader: int) -> Observation:
     if rulings:
         witness.notes.append(f"It ruled on {', '.join(shorten(folded(code)) for code in rulings)}.")
     return replace(analysis.observation, programs=tuple(programs))
+
+
+def _splits(analysis: Analysis) -> Iterator[Case]:
+    """The inputs that tell sound programs apart."""
+    sound = {each.cluster for each in analysis.observation.programs if each.status == "ok"}
+    for each in analysis.witnesses:
+        if len({trace.behaviour for cluster, trace in enumerate(each.traces.values()) if cluster in sound}) > 1:
+            yield each.case
 
 
 def _contradiction(investigation: Investigation, reference: Reference, place: int, code: str) -> str:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from samewise.core.errors import InputError
+from samewise.core.facts import facts_of
 from samewise.core.limits import MAX_TESTS, parse_python
 from samewise.core.program import Args, Example, Interface
 from samewise.core.proposal import Proposal
@@ -148,4 +149,8 @@ class _Reader:
         )
         is_input = isinstance(last, ast.Call | ast.Name | ast.Attribute) and last_name(last) != "bool" and not checks
         is_plain_call = len(body) == 1 and last in literal
-        return Proposal(claim, tuple(literal.values()), code if is_input and not is_plain_call else "")
+        return Proposal(
+            claim,
+            tuple(literal.values()),
+            code if is_input and not is_plain_call and not facts_of(code).may_vary else "",
+        )
