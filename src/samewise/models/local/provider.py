@@ -7,7 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
@@ -19,6 +19,7 @@ import transformers
 from samewise.core.errors import ModelError
 from samewise.models.ending import reply_end
 from samewise.models.local.batch import Batch, Tokens, can_pad
+from samewise.models.local.chat import conversation, past_thinking
 from samewise.models.local.weights import best_device, load_network
 from samewise.models.protocol import DEFAULT_MAX_TOKENS, Decoding, Prompt, Reply, Request
 
@@ -77,9 +78,9 @@ class LocalModel:
         folder = Path(self._source)
         if folder.is_dir():
             files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in folder.glob("*.*"))
-            return f"{folder.resolve()} {files} {self._device}"
+            return f"{folder.resolve()} {files} {self._device}{self._past_thinking}"
         revision = Path(transformers.utils.cached_file(self._source, "config.json")).parent.name
-        return f"{self.name} {revision} {self._device}"
+        return f"{self.name} {revision} {self._device}{self._past_thinking}"
 
     def fits(self, prompt: Prompt, decoding: Decoding) -> bool:
         return bool(len(self.encode(prompt)) + (decoding.max_tokens or _LEAST_REPLY_TOKENS) <= self._context)
@@ -87,10 +88,7 @@ class LocalModel:
     def encode(self, prompt: Prompt) -> Tokens:
         text = prompt.text
         if prompt.messages:
-            messages = [asdict(message) for message in prompt.messages]
-            text = self._tokenizer.apply_chat_template(
-                messages, tokenize=False, add_generation_prompt=True, enable_thinking=False
-            )
+            text = conversation(self._tokenizer, prompt.messages) + self._past_thinking
         return tuple(self._tokenizer.encode(text + prompt.lead, add_special_tokens=not prompt.messages, verbose=False))
 
     def sample(self, requests: Sequence[Request]) -> list[Reply]:
@@ -168,6 +166,10 @@ class LocalModel:
 
     def _decode(self, tokens: list[int]) -> str:
         return str(self._tokenizer.decode(tokens, skip_special_tokens=True, clean_up_tokenization_spaces=False))
+
+    @cached_property
+    def _past_thinking(self) -> str:
+        return past_thinking(self._tokenizer) if self.chat and self._tokenizer.chat_template else ""
 
     @cached_property
     def _network(self) -> Any:
