@@ -21,7 +21,7 @@ class Call:
 
     @property
     def prompt(self):
-        return self.body.get("prompt") or self.body["messages"][-1]["content"]
+        return self.body.get("prompt") or (self.body.get("input") or self.body["messages"])[-1]["content"]
 
 
 class MockServer(ThreadingHTTPServer):
@@ -64,6 +64,33 @@ def completion(text, **choice):
 def message(text, stop_reason="end_turn"):
     content = [{"type": "thinking", "thinking": "Hmm.", "signature": ""}, {"type": "text", "text": text}]
     return {"content": content, "stop_reason": stop_reason, "usage": {"input_tokens": 100, "output_tokens": 10}}
+
+
+def response(text, status="completed", **fields):
+    thought = {"type": "reasoning", "content": [{"type": "reasoning_text", "text": "Hmm."}]}
+    aside = {"type": "message", "phase": "commentary", "content": [{"type": "output_text", "text": "A draft."}]}
+    answer = {"type": "message", "content": [{"type": "output_text", "text": text, "logprobs": [{"logprob": -1}]}]}
+    usage = {"input_tokens": 100, "output_tokens": 10}
+    return {"status": status, "error": None, "output": [thought, aside, answer], "usage": usage, **fields}
+
+
+def stream(*events, **headers):
+    text = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
+    return 200, f": waiting\n\n{text}", {"Content-Type": "text/event-stream; charset=utf-8", **headers}
+
+
+def message_events(*pieces, stop_reason="end_turn"):
+    start = {"content": [], "stop_reason": None, "usage": {"input_tokens": 100, "output_tokens": 1}}
+    return [
+        {"type": "message_start", "message": start},
+        {"type": "content_block_start", "index": 0, "content_block": {"type": "thinking", "thinking": ""}},
+        {"type": "content_block_delta", "index": 0, "delta": {"type": "thinking_delta", "thinking": "Hmm."}},
+        {"type": "ping"},
+        {"type": "content_block_start", "index": 1, "content_block": {"type": "text", "text": ""}},
+        *({"type": "content_block_delta", "index": 1, "delta": {"type": "text_delta", "text": p}} for p in pieces),
+        {"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": {"output_tokens": 10}},
+        {"type": "message_stop"},
+    ]
 
 
 def complaint(text, status=400, **fields):

@@ -22,7 +22,7 @@ from samewise.evaluation.saved import Grade
 from samewise.evaluation.workspace import Workspace
 from samewise.models.protocol import Decoding, Model
 from samewise.solving.panel import Panel
-from samewise.solving.replies import as_sample
+from samewise.solving.replies import as_vote
 
 
 class Answers(NamedTuple):
@@ -65,7 +65,7 @@ class DrawnSamples:
         panel.draw(problem, self.count)
         second = panel.draw_second_round(problem) if self.second_round else []
         source = ", ".join(model.name for model in self.models)
-        return [Answers(source, tuple(map(as_sample, panel.replies)), tuple(map(as_sample, second)))]
+        return [Answers(source, tuple(map(as_vote, panel.replies)), tuple(map(as_vote, second)))]
 
 
 def select_tasks(path: Path, selection: Selection) -> Iterator[Task]:

@@ -62,8 +62,7 @@ class CachedModel:
 
     def _fetch(self, requests: Sequence[Request]) -> dict[Request, Reply]:
         replies = dict(zip(requests, self._model.sample(requests), strict=True))
-        # An empty reply is often a server's passing fault, and deserves another try in the next run.
-        rows = [(self._key(request), msgspec.json.encode(reply)) for request, reply in replies.items() if reply.text]
+        rows = [(self._key(request), msgspec.json.encode(reply)) for request, reply in replies.items() if _lasts(reply)]
         with self._database() as database:
             database.executemany("INSERT OR IGNORE INTO replies VALUES (?, ?)", rows)
         return replies
@@ -79,3 +78,8 @@ class CachedModel:
             raise InputError(
                 f"the reply cache {self._file} cannot be used ({error}); choose another --cache or give --no-cache"
             ) from error
+
+
+def _lasts(reply: Reply) -> bool:
+    """An empty or unfinished reply is often a passing fault, and gets another try. The token limit does not pass."""
+    return reply.finish == "cut_off" or (reply.finish != "unknown" and bool(reply.text))

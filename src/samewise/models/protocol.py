@@ -1,11 +1,15 @@
 """What samewise asks of a language model, whoever provides it."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, runtime_checkable
 
 from samewise.core.errors import InputError
+
+Finish = Literal["complete", "cut_off", "refused", "unknown"]
+"""How a reply ended. It is `unknown` if the server gave no reason, or one that is new to us."""
 
 DEFAULT_MODEL = "hf:Qwen/Qwen2.5-Coder-1.5B-Instruct"
 DEFAULT_CONCURRENCY = 8
@@ -15,6 +19,7 @@ DEFAULT_MAX_TOKENS = 1024
 
 _LEAST_RANDOM_TEMPERATURE = 0.1
 _LEAST_RANDOM_TOP_P = 0.5
+_NO_ANSWER = r"(?s)\s*+(?:<think>(?:(?!</think>).)*+(?:</think>\s*+)?)?"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -76,7 +81,7 @@ class Reply:
     text: str
     """With the lead, where that was used."""
     model: str
-    finish: Literal["complete", "cut_off", "refused"] = "complete"
+    finish: Finish = "complete"
     logprob: float | None = None
     """The sum of the generated tokens' log-probabilities."""
     n_tokens: int | None = None
@@ -85,6 +90,11 @@ class Reply:
     other_tokens: int = 0
     """Generated and paid for, but counted in no `n_tokens`, such as hidden reasoning."""
     cached: bool = False
+
+    @property
+    def spent_on_thinking(self) -> bool:
+        """Whether the tokens ran out before the answer began."""
+        return self.finish == "cut_off" and re.fullmatch(_NO_ANSWER, self.text) is not None
 
 
 @runtime_checkable

@@ -83,9 +83,10 @@ def reply(name, body, status=200):
     return {"id": "r", "custom_id": name, "response": {"status_code": status, "body": body}, "error": None}
 
 
-def chat(*texts):
+def chat(*texts, finish="stop"):
     logprobs = {"content": [{"logprob": -1.0}, {"logprob": -0.5}]}
-    return {"model": "m", "choices": [{"message": {"content": text}, "logprobs": logprobs} for text in texts]}
+    choices = [{"message": {"content": text}, "logprobs": logprobs, "finish_reason": finish} for text in texts]
+    return {"model": "m", "choices": choices}
 
 
 def test_openai_replies_join_the_task_whose_id_begins_their_name(gathered):
@@ -93,8 +94,8 @@ def test_openai_replies_join_the_task_whose_id_begins_their_name(gathered):
     found = gathered(
         lines(
             reply("T/10-0", chat("a", "b")),
-            reply("T/1_try_0", {"choices": [{"text": "c"}]}),
-            reply("T/1", {"output": [thought, {"type": "message", "content": [{"text": "d"}]}]}),
+            reply("T/1_try_0", {"choices": [{"text": "c", "finish_reason": "stop"}]}),
+            reply("T/1", {"status": "completed", "output": [thought, {"type": "message", "content": [{"text": "d"}]}]}),
             reply("T/1-2", {"error": {"message": "too many"}}, 429),
             {"custom_id": "T/10-1", "response": None, "error": {"message": "expired"}},
         ),
@@ -103,6 +104,15 @@ def test_openai_replies_join_the_task_whose_id_begins_their_name(gathered):
     assert codes(found) == {"T/10": ["a", "b"], "T/1": ["c", "d"]}
     assert found.problems[0]["samples"][0] == {"code": "a", "model": "m", "logprob": -1.5, "n_tokens": 2}
     assert found.failures == ["T/1-2: too many", "T/10-1: expired"]
+
+
+def test_only_a_reply_that_is_known_to_be_complete_keeps_its_code(gathered):
+    unfinished = {"status": "incomplete", "output": [{"type": "message", "content": [{"text": "c"}]}]}
+    bodies = [chat("a", finish="length"), chat("b", finish=None), unfinished, chat("d")]
+    found = gathered(lines(*(reply(f"T/1-{number}", body) for number, body in enumerate(bodies))), TASKS)
+    assert codes(found) == {"T/1": ["", "", "", "d"]}
+    assert len(found.failures) == 3
+    assert found.failures[0] == "T/1-0: the reply was cut off at the token limit"
 
 
 def test_requests_that_ask_the_same_are_one_problem(gathered):

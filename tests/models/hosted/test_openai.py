@@ -1,13 +1,14 @@
 import threading
 
 import pytest
+from openai.types.responses.response_create_params import ResponseCreateParamsStreaming
 
 from samewise.core.errors import ModelError
 from samewise.core.problem import Problem
 from samewise.models.loading import load_model
 from samewise.models.protocol import Decoding
 from tests.models.drawing import draw
-from tests.models.servers import complaint, completion, seeded
+from tests.models.servers import complaint, completion, response, seeded, stream
 
 PROBLEM = Problem(prompt="Add two numbers.", entry_point="add", starter_code="def add(a, b):\n")
 
@@ -85,6 +86,9 @@ def test_only_real_log_probabilities_are_kept(serve, values, expected, chat):
     ("choice", "text", "finish"),
     [
         ({"finish_reason": "length"}, "x", "cut_off"),
+        ({"finish_reason": "eos"}, "x", "complete"),
+        ({"finish_reason": "abort"}, "x", "unknown"),
+        ({"finish_reason": None}, "x", "unknown"),
         ({"finish_reason": "content_filter"}, "", "refused"),
         ({"message": {"content": None, "refusal": "No."}}, "", "refused"),
         ({"message": {"content": None}, "logprobs": {"content": None}}, "", "complete"),
@@ -115,8 +119,17 @@ def test_failures_name_their_cause(serve, answer, words):
         sample(serve(lambda _: answer), 2, Decoding(max_tokens=9))
 
 
-def test_a_passing_fault_is_retried(serve):
-    answers = iter([complaint("slow down", 429), completion("x")])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        complaint("slow down", 429),
+        complaint("slow down", 200, code=429),
+        complaint("upstream died", 200, code="502"),
+        completion("def", finish_reason="error", error={"code": 502, "message": "upstream died"}),
+    ],
+)
+def test_a_passing_fault_is_retried_under_any_status(serve, fault):
+    answers = iter([fault, completion("x")])
     assert sample(serve(lambda _: next(answers)))[0].text == "x"
 
 
@@ -126,3 +139,53 @@ def test_a_base_model_continues_the_starter_and_is_cut_where_the_code_ends(serve
     assert (reply.text, reply.finish) == ("def add(a, b):\n    return a + b\n", "complete")
     assert server.calls[0].path == "/completions"
     assert server.calls[0].body["max_tokens"] > 16
+
+
+def test_a_lasting_fault_under_status_200_is_not_retried(serve):
+    server = serve(lambda _: complaint("out of credit", 200, code=402))
+    with pytest.raises(ModelError, match="out of credit"):
+        sample(server)
+    assert len(server.calls) == 1
+
+
+def responses_only(respond):
+    refusal = complaint("This model is only supported in v1/responses and not in v1/chat/completions.", 404)
+    return lambda call: respond(call) if call.path == "/responses" else refusal
+
+
+def test_a_model_that_only_the_responses_api_serves_is_asked_there_from_then_on(serve):
+    def strict(call):
+        if "temperature" in call.body:
+            return complaint("Unsupported parameter: 'temperature' is not supported with this model.")
+        return stream(
+            {"type": "response.created", "response": {"status": "in_progress", "output": []}},
+            {"type": "response.output_text.delta", "delta": "x"},
+            {"type": "response.completed", "response": response("x")},
+        )
+
+    server = serve(responses_only(strict))
+    replies = sample(server, 2, Decoding(max_tokens=50), concurrency=1)
+    assert {(r.text, r.finish, r.logprob, r.prompt_tokens, r.other_tokens) for r in replies} == {
+        ("x", "complete", -1, 100, 9)
+    }
+    assert [call.path for call in server.calls] == ["/chat/completions"] + ["/responses"] * 3
+    assert server.calls[-1].body.keys() <= ResponseCreateParamsStreaming.__annotations__.keys()
+    assert (server.calls[-1].body["max_output_tokens"], server.calls[-1].body["store"]) == (50, False)
+
+
+@pytest.mark.parametrize(
+    ("reason", "finish"), [("max_output_tokens", "cut_off"), ("content_filter", "refused"), ("steered", "unknown")]
+)
+def test_an_incomplete_response_from_a_server_that_will_not_stream(serve, reason, finish):
+    def respond(call):
+        if "stream" in call.body or "include" in call.body:
+            return complaint("Not allowed.", param="stream" if "stream" in call.body else "include")
+        return response("x", "incomplete", incomplete_details={"reason": reason})
+
+    assert sample(serve(responses_only(respond)))[0].finish == finish
+
+
+def test_a_failed_response_is_retried(serve):
+    failed = response("", "failed", error={"code": "server_error", "message": "Sorry."})
+    answers = iter([stream({"type": "response.failed", "response": failed}), response("x")])
+    assert sample(serve(responses_only(lambda _: next(answers))))[0].text == "x"

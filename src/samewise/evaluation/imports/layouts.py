@@ -12,7 +12,9 @@ from samewise.core.problem import Problem
 from samewise.core.records import Record, read_items
 from samewise.evaluation.benchmarks import is_task
 from samewise.evaluation.benchmarks.livecodebench import LiveCodeBench
-from samewise.models.hosted.completions import Completion, Logprobs, Token, real_logprobs
+from samewise.models.hosted.completions import Choice, Completion, Logprobs, real_logprobs
+from samewise.models.hosted.responses import Response
+from samewise.solving.replies import UNFINISHED
 
 SAMPLE_FIELDS = ("completion", "solution", "code_list", "output_list", "custom_id", "eval")
 """A record with one of these, and no `samples`, is another tool's."""
@@ -31,7 +33,7 @@ class TaskSamples:
     is_whole: bool = False
     """A problem in samewise's own format, which stays apart from others with the same id."""
     failure: str | None = None
-    """Why a request gave no samples."""
+    """Why a request gave no samples, or one that cannot be used."""
 
 
 def read_entries(path: Path) -> Iterator[TaskSamples]:
@@ -97,16 +99,6 @@ class _Generations(msgspec.Struct):
         return TaskSamples(self.question_id, samples, about=about)
 
 
-class _OutputPart(msgspec.Struct):
-    text: str = ""
-    logprobs: list[Token] | None = None
-
-
-class _OutputItem(msgspec.Struct):
-    type: str
-    content: list[_OutputPart] | None = None
-
-
 class _Response(msgspec.Struct):
     status_code: int = 200
     body: Record | None = None
@@ -125,21 +117,20 @@ class _BatchLine(msgspec.Struct):
         if error or not self.response or self.response.status_code != 200:
             cause = error.get("message") if isinstance(error, dict) else error
             return TaskSamples(self.custom_id, [], "request", failure=f"{self.custom_id}: {cause or 'no reply'}")
-        samples = []
-        for text, logprobs in _replies(body):
-            each = real_logprobs(logprobs)
-            likelihood = {"logprob": sum(each), "n_tokens": len(each)} if each else {}
-            samples.append(_given(code=text, model=body.get("model"), **likelihood))
-        return TaskSamples(self.custom_id, samples, "request")
+        completion = msgspec.convert(body, Response).as_completion() if "output" in body else None
+        choices = (completion or msgspec.convert(body, Completion)).choices
+        samples = [_given(**_sample_of(choice), model=body.get("model")) for choice in choices]
+        faults = (UNFINISHED[each.finish] for each in choices if each.finish != "complete")
+        failure = next((f"{self.custom_id}: {fault}" for fault in faults), None)
+        return TaskSamples(self.custom_id, samples, "request", failure=failure)
 
 
-def _replies(body: Record) -> list[tuple[str, Logprobs]]:
-    if "output" not in body:
-        return [(each.written, each.logprobs or Logprobs()) for each in msgspec.convert(body, Completion).choices]
-    items = msgspec.convert(body["output"], list[_OutputItem])
-    parts = [part for item in items if item.type == "message" for part in item.content or ()]
-    tokens = [token for part in parts for token in part.logprobs or ()]
-    return [("".join(part.text for part in parts), Logprobs(tokens))]
+def _sample_of(choice: Choice) -> Record:
+    """A reply that is not known to be complete counts as a sample with no code."""
+    if choice.finish != "complete":
+        return {"code": ""}
+    each = real_logprobs(choice.logprobs or Logprobs())
+    return {"code": choice.written, **({"logprob": sum(each), "n_tokens": len(each)} if each else {})}
 
 
 def _entries(item: Record | list[str], position: int) -> Iterator[TaskSamples]:

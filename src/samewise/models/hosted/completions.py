@@ -1,10 +1,22 @@
 """A completion in OpenAI's protocol, as a server sends it or a batch's output file holds it."""
 
-from typing import Any
-
 import msgspec
 
+from samewise.models.protocol import Finish
+
 _PLACEHOLDER_LOGPROB = -9999.0
+_FINISHES: dict[str | None, Finish] = {
+    "stop": "complete",
+    "length": "cut_off",
+    "content_filter": "refused",
+    # Other servers' words.
+    "eos": "complete",
+    "eos_token": "complete",
+    "end_turn": "complete",
+    "stop_sequence": "complete",
+    "max_tokens": "cut_off",
+    "model_length": "cut_off",
+}
 
 
 class Token(msgspec.Struct):
@@ -20,17 +32,16 @@ class _Part(msgspec.Struct):
     text: str = ""
 
 
-class _Message(msgspec.Struct):
+class ChatMessage(msgspec.Struct):
     content: str | list[_Part] | None = None
     refusal: str | None = None
 
 
 class Choice(msgspec.Struct):
-    message: _Message | None = None
+    message: ChatMessage | None = None
     text: str | None = None
     finish_reason: str | None = None
     logprobs: Logprobs | None = None
-    error: Any = None
 
     @property
     def written(self) -> str:
@@ -38,8 +49,10 @@ class Choice(msgspec.Struct):
         return content if isinstance(content, str) else "".join(part.text for part in content)
 
     @property
-    def is_refusal(self) -> bool:
-        return bool(self.message and self.message.refusal) or self.finish_reason == "content_filter"
+    def finish(self) -> Finish:
+        if self.message and self.message.refusal:
+            return "refused"
+        return _FINISHES.get((self.finish_reason or "").lower(), "unknown")
 
 
 class Usage(msgspec.Struct):

@@ -3,20 +3,23 @@
 import logging
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
 import openai
 
+from samewise.core.errors import ModelError
 from samewise.models.concurrency import side_by_side
 from samewise.models.ending import reply_end
 from samewise.models.hosted.completions import Choice, Completion, Logprobs, Usage, real_logprobs
+from samewise.models.hosted.responses import Response
 from samewise.models.hosted.server import RejectedError, Server
 from samewise.models.protocol import DEFAULT_MAX_TOKENS, Decoding, Prompt, Reply, Request
 
 OFFICIAL_URL = "https://api.openai.com/v1"
-_DISPENSABLE = ("logprobs", "temperature", "top_p", "top_k", "stop", "seed")
+_DISPENSABLE = ("logprobs", "temperature", "top_p", "top_k", "stop", "seed", "stream", "store")
+_ABOUT_RESPONSES = r"(?i)/responses|responses API|/chat/completions endpoint"
 
 _log = logging.getLogger(__name__)
 
@@ -27,12 +30,13 @@ class OpenAIModel:
     surely_random = False
 
     def __init__(self, model: str, *, chat: bool = True, **connection: Any) -> None:
-        self.server = Server(openai, openai.OpenAI, OFFICIAL_URL, **connection)
+        self.server = Server(openai, openai.OpenAI, OFFICIAL_URL, ["OPENAI_API_KEY"], **connection)
         self.name = f"openai:{model}"
         self.identity = f"{self.name} {self.server.url}"
         self.chat = chat
         self._model = model
         self._unsupported: frozenset[str] = frozenset()
+        self._needs_responses = False
         self._learning = threading.Lock()
 
     def fits(self, prompt: Prompt, decoding: Decoding) -> bool:
@@ -44,33 +48,70 @@ class OpenAIModel:
         return side_by_side(self._send, requests, self.server.concurrency)
 
     def _send(self, request: Request) -> Reply:
-        client = self.server.client
-        create = (client.chat.completions if self.chat else client.completions).with_raw_response.create
-        unsupported = set(self._unsupported)
-        while True:
-            options = self._options(request, unsupported)
-            try:
-                completion = self.server.post(create, Completion, **self._input(request.prompt), extra_body=options)
-                break
-            except RejectedError as error:
-                unsupported.add(_blamed(error, options, chat=self.chat))
-        # Only now is it known that these were the trouble. A complaint may also just quote the request.
-        self._give_up(unsupported)
+        completion = self._completion(request)
         if not completion.choices:
             raise self.server.failure("sent no reply, and no reason")
         reply, usage = self._reply(completion.choices[0], request.prompt), completion.usage or Usage()
         n_tokens = reply.n_tokens or usage.completion_tokens
         hidden = max((usage.completion_tokens or 0) - (n_tokens or 0), 0)
-        return replace(reply, n_tokens=n_tokens, other_tokens=hidden, prompt_tokens=usage.prompt_tokens or 0)
+        reply = replace(reply, n_tokens=n_tokens, other_tokens=hidden, prompt_tokens=usage.prompt_tokens or 0)
+        return self.server.received(reply)
 
-    def _input(self, prompt: Prompt) -> dict[str, Any]:
+    def _completion(self, request: Request) -> Completion:
+        """From the Responses API if the chat endpoint does not serve the model: only the latter takes a seed."""
+        if self._needs_responses:
+            return self._negotiate(request, self._respond)
+        try:
+            return self._negotiate(request, self._complete)
+        except RejectedError as error:
+            if not (self.chat and (error.status == 404 or re.search(_ABOUT_RESPONSES, error.complaint))):
+                raise
+            first = error
+        try:
+            completion = self._negotiate(request, self._respond)
+        except RejectedError as error:
+            raise first if error.status == 404 else ModelError(f"{first}. On the Responses API, {error}") from None
+        self._needs_responses = True
+        return completion
+
+    def _negotiate(self, request: Request, endpoint: Callable[[Prompt, dict[str, Any]], Completion]) -> Completion:
+        unsupported = set(self._unsupported)
+        while True:
+            options = self._options(request, unsupported, responses=endpoint == self._respond)
+            try:
+                completion = endpoint(request.prompt, options)
+                break
+            except RejectedError as error:
+                unsupported.add(_blamed(error, options, chat=self.chat))
+        # Only now is it known that these were the trouble. A complaint may also just quote the request.
+        self._give_up(unsupported)
+        return completion
+
+    def _complete(self, prompt: Prompt, options: dict[str, Any]) -> Completion:
+        given: dict[str, Any] = {"prompt": prompt.text + prompt.lead}
+        endpoint = self.server.client.completions
         if self.chat:
-            return {"model": self._model, "messages": [asdict(message) for message in prompt.messages]}
-        return {"model": self._model, "prompt": prompt.text + prompt.lead}
+            given, endpoint = {"messages": list(map(asdict, prompt.messages))}, self.server.client.chat.completions
+        create = endpoint.with_raw_response.create
+        return self.server.post(create, Completion, model=self._model, **given, extra_body=options)[-1]
 
-    def _options(self, request: Request, unsupported: set[str]) -> dict[str, Any]:
+    def _respond(self, prompt: Prompt, options: dict[str, Any]) -> Completion:
+        body = {name: value for name, value in options.items() if name != "logprobs"}
+        if "logprobs" in options:
+            body["include"] = ["message.output_text.logprobs"]
+        create = self.server.client.responses.with_raw_response.create
+        messages = list(map(asdict, prompt.messages))
+        return self.server.post(create, Response, model=self._model, input=messages, extra_body=body)[
+            -1
+        ].as_completion()
+
+    def _options(self, request: Request, unsupported: set[str], *, responses: bool) -> dict[str, Any]:
         options = {**asdict(request.decoding), "seed": request.seed}
-        if self.chat:
+        if responses:
+            # Its models may think for longer than an idle connection lasts, and by default the service keeps replies.
+            options |= {"max_output_tokens": options["max_tokens"], "max_tokens": None, "seed": None}
+            options |= {"logprobs": True, "stream": True, "store": False}
+        elif self.chat:
             options["logprobs"] = True
         else:
             # Left to itself, this endpoint stops after 16 tokens.
@@ -87,20 +128,17 @@ class OpenAIModel:
             self._unsupported |= parameters
 
     def _reply(self, choice: Choice, prompt: Prompt) -> Reply:
-        if choice.error or choice.finish_reason == "error":
-            raise self.server.failure(f"reported an error: {choice.error or 'the reply broke off'}")
-        text = choice.written
-        if choice.is_refusal:
-            return Reply(text="", model=self.name, finish="refused")
-        cut_off = choice.finish_reason == "length"
+        text, finish = choice.written, choice.finish
+        if finish == "refused":
+            return Reply(text="", model=self.name, finish=finish)
         if text and not self.chat:
             end = reply_end(prompt, text)
-            text, cut_off = prompt.lead + text[:end], cut_off and end is None
+            text, finish = prompt.lead + text[:end], finish if end is None else "complete"
         logprobs = real_logprobs(choice.logprobs or Logprobs())
         return Reply(
             text=text,
             model=self.name,
-            finish="cut_off" if cut_off else "complete",
+            finish=finish,
             logprob=sum(logprobs) if logprobs else None,
             n_tokens=len(logprobs) or None,
         )
@@ -109,6 +147,8 @@ class OpenAIModel:
 def _blamed(error: RejectedError, sent: dict[str, Any], *, chat: bool) -> str:
     """The parameter to do without. Raises the error if that cannot help."""
     words = set(re.findall(r"\w+", error.complaint.lower()))
+    if "include" in words:
+        words.add("logprobs")
     is_renamed = chat and words & {"max_completion_tokens", "unsupported", "supported"}
     if is_renamed and "max_tokens" in words & sent.keys():
         return "max_tokens"
