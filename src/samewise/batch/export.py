@@ -1,5 +1,6 @@
 """The chosen programs as a file of samples that EvalPlus and human-eval grade."""
 
+import ast
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from samewise.batch.problems import Line, decode_line, read_lines
 from samewise.batch.results import to_json
 from samewise.core.errors import InputError
 from samewise.core.files import STDOUT
+from samewise.core.limits import parse_python
 
 
 class _Choice(msgspec.Struct):
@@ -48,10 +50,27 @@ def _samples(source: str | Path, results: ResultsFile) -> Iterator[bytes]:
         if choice.task_id is None and choice.error:
             continue
         preamble = choice.code and decode_line(line).get("preamble")
-        whole = f"{preamble}\n{choice.code}" if preamble else choice.code or ""
-        # human-eval puts a completion after the prompt, where a whole program replaces the unfinished function.
-        sample = {"task_id": choice.task_id, "solution": whole, "completion": f"\n{whole}"}
+        sample = {"task_id": choice.task_id, **_as_graded(choice.code or "", preamble or "")}
         yield f"{to_json(sample | {'verdict': choice.verdict, 'confidence': choice.confidence})}\n".encode()
+
+
+def _as_graded(code: str, preamble: str) -> dict[str, str]:
+    """EvalPlus runs the solution. human-eval runs the prompt and the completion, which replaces its function."""
+    lines, head = code.split("\n"), _future_lines(code)
+    whole = "\n".join([*lines[:head], preamble, *lines[head:]]) if preamble else code
+    # An import from __future__ must come first, so after a prompt it can only stand in code that is compiled apart.
+    completion = f"exec({whole!r})\n" if _future_lines(whole) else whole
+    return {"solution": whole, "completion": f"\n{completion}"}
+
+
+def _future_lines(code: str) -> int:
+    """How many lines there are up to the end of the last import from `__future__`."""
+    try:
+        nodes = parse_python(code).body if "__future__" in code else []
+    except SyntaxError:
+        return 0
+    imports = (node for node in nodes if isinstance(node, ast.ImportFrom) and node.module == "__future__")
+    return max((node.end_lineno or 0 for node in imports), default=0)
 
 
 def _is_exported(line: Line) -> bool:
