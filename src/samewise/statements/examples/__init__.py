@@ -112,13 +112,21 @@ def _read(text: str, interface: Interface) -> list[Example | Args]:
     if interface.kind == "script":
         from samewise.statements.examples.samples import read_samples
 
-        return read_samples(text)
+        return [*read_samples(text), *_in_tables(text, interface)]
     if interface.kind == "class":
         from samewise.statements.examples.steps import read_steps
 
         return list(affordable(read_steps(text, interface)))
-    labelled = read_labelled(text, interface)
+    labelled = [*read_labelled(text, interface), *_in_tables(text, interface)]
     return [*labelled, *read_called(text, interface, has_other_examples=bool(labelled))]
+
+
+def _in_tables(text: str, interface: Interface) -> list[Example | Args]:
+    if "|" not in text or "-" not in text:
+        return []
+    from samewise.statements.examples.tables import read_tables
+
+    return read_tables(text, interface)
 
 
 def _consistent(examples: Iterable[Example]) -> tuple[Example, ...]:
