@@ -28,6 +28,7 @@ def said(tmp_path_factory):
     (project / "link.py").symlink_to(secret)
     (project / "linked_tests").mkdir()
     (project / "linked_tests/test_it.py").symlink_to(secret)
+    (project / "a.ipynb").write_text(json.dumps({"cells": [{"cell_type": "code", "source": RIGHT[1]}]}))
     (project / ".env").write_text("KEY = 'SECRET'\n")
     (project / "checks.txt").write_text(">>> from rates import rate\n>>> rate(2)\n2\n")
     change = subprocess.run(["git", "diff", "--no-color"], cwd=project, capture_output=True, text=True).stdout
@@ -53,6 +54,11 @@ def said(tmp_path_factory):
             found["tools"] = {tool.name: tool for tool in (await client.list_tools()).tools}
             found["check"] = await client.call_tool("check", {"programs": [*RIGHT, NOISY], "examples": ["f(2) == 6"]})
             found["servers"] = servers()
+            given = {"check": {"programs": RIGHT}, "diff": {"a": RIGHT[0], "files": ["a.ipynb"]}, "diff_git": {}}
+            found["nulls"] = [
+                await client.call_tool(name, dict.fromkeys(found["tools"][name].input_schema["properties"]) | each)
+                for name, each in given.items()
+            ]
             found["bad"] = await client.call_tool("diff", {"a": "def f(:", "b": RIGHT[0]})
             halves = {"a": "def f(n: int): return 1", "b": "def f(n: int): raise type('E', (OSError,), {})"}
             found["differs"], found["same"] = await asyncio.gather(
@@ -91,6 +97,14 @@ def test_the_tools_are_typed_and_cannot_name_an_interpreter_or_lift_the_sandbox(
     assert said["tools"]["check"].output_schema["properties"]["verdict"]["enum"] == ["accept", "abstain"]
     for tool in said["tools"].values():
         assert not tool.input_schema["properties"].keys() & {"python", "project", "unsafe_no_sandbox"}
+
+
+def test_null_stands_for_any_argument_that_may_be_left_out(said):
+    assert [answer.is_error for answer in said["nulls"]] == [False] * 3
+    for tool in said["tools"].values():
+        for name, schema in tool.input_schema["properties"].items():
+            assert schema["description"]
+            assert name in tool.input_schema.get("required", ()) or {"type": "null"} in schema["anyOf"]
 
 
 def test_check_judges_with_the_project_whatever_the_programs_print(said):

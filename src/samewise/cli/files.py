@@ -10,6 +10,7 @@ from samewise.core.files import STDIN
 from samewise.core.limits import MAX_SAMPLE_CHARACTERS, MAX_SAMPLES, MAX_STATEMENT_CHARACTERS
 
 _PROGRAM_SUFFIXES = (".py",)
+_NOTEBOOK_SUFFIXES = (".ipynb",)
 _REPLY_SUFFIXES = (".md", ".txt")
 _WIDEST_CHARACTER = 4
 _DECLARATION_REACH = 1000
@@ -22,7 +23,11 @@ def read_text(name: str | Path, what: str = "the file", limit: int = MAX_STATEME
 
 
 def read_program(name: str | Path) -> str:
-    """Python source in the encoding that it declares, as the interpreter reads it."""
+    """Python source in the encoding that it declares, as the interpreter reads it; or the code of a notebook."""
+    if str(name).lower().endswith(".ipynb"):
+        from samewise.programs.notebooks import MAX_NOTEBOOK_CHARACTERS, read_notebook
+
+        return read_notebook(read_text(name, "the notebook", MAX_NOTEBOOK_CHARACTERS), str(name))
     data = _read_bytes(name, "the program", MAX_SAMPLE_CHARACTERS)
     encoding = "utf-8-sig"
     if b"coding" in data[:_DECLARATION_REACH]:
@@ -91,14 +96,14 @@ def program_files(names: Sequence[str], besides: Iterable[str | None] = ()) -> l
 
 
 def _in_folder(folder: Path, others: set[str]) -> list[str]:
-    """Its Python files or, if it has none, its saved replies. `2.py` comes before `10.py`."""
+    """Its Python files or, if it has none, its notebooks, or else its saved replies. `2.py` comes before `10.py`."""
     files = [
         path
         for path in folder.iterdir()
         if path.is_file() and path.name[0] != "." and path.name.lower() not in _NEVER_SAMPLES
         if os.path.realpath(path) not in others
     ]
-    for suffixes in (_PROGRAM_SUFFIXES, _REPLY_SUFFIXES):
+    for suffixes in (_PROGRAM_SUFFIXES, _NOTEBOOK_SUFFIXES, _REPLY_SUFFIXES):
         if found := [str(path) for path in files if path.suffix.lower() in suffixes]:
             return sorted(found, key=lambda name: (re.sub(r"\d+", lambda number: number[0].zfill(20), name), name))
-    raise InputError(f"the folder {folder} holds no programs (.py) and no saved replies (.md, .txt)")
+    raise InputError(f"the folder {folder} holds no programs (.py, .ipynb) and no saved replies (.md, .txt)")

@@ -8,9 +8,10 @@ from pathlib import Path
 from samewise.api.test_files import read_test_files
 from samewise.core.errors import InputError
 from samewise.core.limits import MAX_SAMPLE_CHARACTERS
+from samewise.programs.notebooks import MAX_NOTEBOOK_CHARACTERS, read_notebook
 
-_PROGRAMS = (".py", ".md", ".txt")
-_TESTS = (*_PROGRAMS, ".rst")
+_PROGRAMS = (".py", ".ipynb", ".md", ".txt")
+_TESTS = (".py", ".md", ".txt", ".rst")
 _PATCHES = (".patch", ".diff")
 
 
@@ -33,6 +34,8 @@ class Project:
         path = self._file(name, _PROGRAMS)
         try:
             with tokenize.open(path) as file:
+                if path.suffix == ".ipynb":
+                    return read_notebook(file.read(MAX_NOTEBOOK_CHARACTERS), name)
                 return file.read(MAX_SAMPLE_CHARACTERS + 1)
         except (OSError, SyntaxError, UnicodeError, LookupError) as error:
             raise InputError(f"cannot read {name}: {getattr(error, 'strerror', 'it is not text')}") from None

@@ -32,7 +32,7 @@ try:
     from mcp.server.mcpserver import MCPServer
     from mcp.server.mcpserver.exceptions import ToolError
     from mcp.types import ToolAnnotations
-    from pydantic import Field, create_model
+    from pydantic import BeforeValidator, Field, create_model
 except ImportError:
     raise MissingExtraError("samewise mcp", "mcp") from None
 
@@ -48,26 +48,29 @@ Patches: Any = _model_of(PatchesResult, files=(list[str], []))
 Comparison: Any = _model_of(DiffResult)
 Revisions: Any = _model_of(RevisionResult)
 
+
+def _null_means(default: object, kind: Any) -> BeforeValidator:
+    """Agents often send null for an argument that they mean to leave out, and in strict mode they must."""
+    return BeforeValidator(lambda value: default if value is None else value, json_schema_input_type=kind | None)
+
+
 Answer = dict[str, Any]
-Prompt = Annotated[str, Field(description="The task's statement. Examples and constraints are read from it.")]
+Text = Annotated[str, _null_means("", str)]
+Texts = Annotated[Sequence[str], _null_means((), list[str])]
+Revision = Annotated[str, _null_means("HEAD", str)]
+Prompt = Annotated[Text, Field(description="The task's statement. Examples and constraints are read from it.")]
 Entry = Annotated[str | None, Field(description="The function or class to call. Found, if left out.")]
 Examples = Annotated[
-    Sequence[str], Field(description="Known answers: 'f([1, 2]) == 3', 'f(0) raises ValueError', or 'STDIN => OUTPUT'.")
+    Texts, Field(description="Known answers: 'f([1, 2]) == 3', 'f(0) raises ValueError', or 'STDIN => OUTPUT'.")
 ]
 Requires = Annotated[str | None, Field(description="What every input satisfies, as Python: 'n >= 0 and len(xs) > 1'.")]
 Compare = Annotated[str | None, Field(description="When answers a and b are alike, as Python: 'set(a) == set(b)'.")]
-Tests = Annotated[
-    Sequence[str], Field(description="The text of pytest, unittest or doctest files. Assertions are examples.")
-]
-TestFiles = Annotated[
-    Sequence[str], Field(description="The same as files or folders, by their paths from the project's root.")
-]
-SuiteFiles = Annotated[
-    Sequence[str], Field(description="Only these of the project's tests, which are found by default.")
-]
 ProposedTests = Annotated[
-    Sequence[str], Field(description="Tests that nobody has checked, such as your own. Assertions are only votes.")
+    Texts, Field(description="Tests that nobody has checked, such as your own. Assertions are only votes.")
 ]
+Tests = Annotated[Texts, Field(description="The text of pytest, unittest or doctest files. Assertions are examples.")]
+TestFiles = Annotated[Texts, Field(description="The same as files or folders, by their paths from the project's root.")]
+SuiteFiles = Annotated[Texts, Field(description="Only these of the project's tests, which are found by default.")]
 HowHard = Annotated[Effort | None, Field(description="How hard to search.")]
 
 _INSTRUCTIONS = (
@@ -84,12 +87,8 @@ class Tools:
 
     def check(
         self,
-        programs: Annotated[
-            Sequence[str], Field(description="The source of each program, written independently.")
-        ] = (),
-        files: Annotated[
-            Sequence[str], Field(description="More programs, by their paths from the project's root.")
-        ] = (),
+        programs: Annotated[Texts, Field(description="The source of each program, written independently.")] = (),
+        files: Annotated[Texts, Field(description="More programs, by their paths from the project's root.")] = (),
         prompt: Prompt = "",
         entry_point: Entry = None,
         examples: Examples = (),
@@ -121,9 +120,9 @@ class Tools:
 
     def diff(
         self,
-        a: Annotated[str, Field(description="The source of the first program.")] = "",
-        b: Annotated[str, Field(description="The source of the second.")] = "",
-        files: Annotated[Sequence[str], Field(description="In place of a or b, paths from the project's root.")] = (),
+        a: Annotated[Text, Field(description="The source of the first program.")] = "",
+        b: Annotated[Text, Field(description="The source of the second.")] = "",
+        files: Annotated[Texts, Field(description="In place of a or b, paths from the project's root.")] = (),
         prompt: Prompt = "",
         entry_point: Entry = None,
         examples: Examples = (),
@@ -151,8 +150,8 @@ class Tools:
 
     def diff_git(
         self,
-        revision: Annotated[str, Field(description="A commit, to compare with the files now; or A..B.")] = "HEAD",
-        paths: Annotated[Sequence[str], Field(description="Only these files or folders.")] = (),
+        revision: Annotated[Revision, Field(description="A commit, to compare with the files now; or A..B.")] = "HEAD",
+        paths: Annotated[Texts, Field(description="Only these files or folders.")] = (),
         test_files: SuiteFiles = (),
         effort: HowHard = None,
     ) -> Revisions:

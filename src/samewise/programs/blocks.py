@@ -10,11 +10,12 @@ from samewise.core.limits import MAX_BLOCKS, MAX_CODE_CHARACTERS, MAX_SAMPLE_CHA
 from samewise.core.text import plain_lines
 from samewise.programs.context import Context, Opening
 from samewise.programs.markup import Stretch, between_prose, fenced, final_answer, without_label
+from samewise.programs.notebooks import notebook_code, without_magics
 from samewise.programs.outline import SOLUTION, Outline
 
 _LOOKS_LIKE_CODE = r"(?m)^[ \t]*(?:(?:def|class|import|from|return|for|while|if|print)\b|[\w.]+ ?[=(]|\w+, ?\w+ ?=)"
 _TOP_LEVEL_LINE = r"(?m)^(?!(?:else|elif|except|finally)\b)[^\s#)\]}]"
-_PYTHON_TAGS = (None, "", "py", "py3", "python", "python3")
+_PYTHON_TAGS = (None, "", "py", "py3", "python", "python3", "ipython", "ipython3")
 NO_CODE = "it holds no code"
 
 
@@ -31,11 +32,11 @@ class ParsedReply:
 def read_reply(text: str, context: Context) -> ParsedReply:
     if len(text) > MAX_SAMPLE_CHARACTERS:
         return ParsedReply(absence=f"it has {len(text):,} characters; the limit is {MAX_SAMPLE_CHARACTERS:,}")
-    text = without_label(plain_lines(text))
+    text = without_label(plain_lines(notebook_code(text) or text))
     # Code that compiles as it stands is never searched for markup, which it may well hold in a string.
     if len(text) <= MAX_CODE_CHARACTERS:
         with suppress(SyntaxError):
-            whole = Outline(text)
+            whole = Outline(without_magics(text))
             return ParsedReply((whole,) if whole.holds_code else ())
     text = final_answer(text)
     stretches = fenced(text, lambda before: _holds_code(before, context.opening))[-MAX_BLOCKS:] or [Stretch(text)]
@@ -78,7 +79,7 @@ def _compiled(stretch: Stretch, opening: Opening | None) -> Outline | SyntaxErro
     errors = []
     for source, continues in _readings(stretch.text, opening):
         try:
-            return Outline(source)
+            return Outline(without_magics(source))
         except SyntaxError as error:
             errors.append(error)
             if (continues or stretch.left_open) and opening and (whole := _without_cut_end(source, error, opening)):
