@@ -54,11 +54,6 @@ def said(tmp_path_factory):
             found["tools"] = {tool.name: tool for tool in (await client.list_tools()).tools}
             found["check"] = await client.call_tool("check", {"programs": [*RIGHT, NOISY], "examples": ["f(2) == 6"]})
             found["servers"] = servers()
-            given = {"check": {"programs": RIGHT}, "diff": {"a": RIGHT[0], "files": ["a.ipynb"]}, "diff_git": {}}
-            found["nulls"] = [
-                await client.call_tool(name, dict.fromkeys(found["tools"][name].input_schema["properties"]) | each)
-                for name, each in given.items()
-            ]
             found["bad"] = await client.call_tool("diff", {"a": "def f(:", "b": RIGHT[0]})
             halves = {"a": "def f(n: int): return 1", "b": "def f(n: int): raise type('E', (OSError,), {})"}
             found["differs"], found["same"] = await asyncio.gather(
@@ -69,6 +64,11 @@ def said(tmp_path_factory):
             )
             found["surrogate"] = await client.call_tool("check", {"programs": ["input(); print('\\udc80')"] * 2})
             found["servers later"] = servers()
+            given = {"check": {"programs": RIGHT}, "diff": {"a": RIGHT[0], "files": ["a.ipynb"]}, "diff_git": {}}
+            found["nulls"] = [
+                await client.call_tool(name, dict.fromkeys(found["tools"][name].input_schema["properties"]) | each)
+                for name, each in given.items()
+            ]
             found["git"] = await client.call_tool("diff_git", {})
             found["files"] = await client.call_tool("check", {"files": ["rates.py"], "test_files": ["checks.txt"]})
             tests = ["from m import f\ndef test_f():\n    assert f(-2) == -6"]

@@ -10,10 +10,21 @@ from playwright.sync_api import expect, sync_playwright
 from samewise.batch.results import error_result, result_to_dict
 from samewise.cli.main import main
 from samewise.core.problem import Problem, Sample
-from samewise.core.result import Cluster, Difference, Explanation, Finding, Question, Result, SampleResult, Scores
+from samewise.core.result import (
+    Cluster,
+    Difference,
+    DiffResult,
+    Explanation,
+    Finding,
+    Question,
+    Result,
+    SampleResult,
+    Scores,
+)
 from samewise.evaluation.labelled import Labelled
 from samewise.evaluation.saved import Grade, Row
 from samewise.evaluation.summary import summarise
+from samewise.repositories.result import Change, PatchesResult, RevisionDifference, RevisionResult
 
 HOSTILE = (
     "</script></pre></title></textarea><!--<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
@@ -136,7 +147,7 @@ def test_a_study_has_its_charts_and_finds_the_wrong_accepts(open_report):
     page = open_report(study())
     assert page.locator("#risk-coverage polyline").first.get_attribute("points").count(",") == 12
     assert page.locator("#reliability circle").count() == 2
-    expect(page.locator("tr", has_text="accepts that are wrong")).to_contain_text("50.0%")
+    expect(page.locator("tbody tr", has_text="accepts that are wrong")).to_contain_text("50.0%")
     page.select_option("#verdict", "accept")
     page.select_option("#label", "fails")
     expect(page.locator("#count")).to_have_text("1 to 2 of 2")
@@ -161,6 +172,107 @@ def test_a_long_list_is_paged_searched_and_sorted(open_report):
     expect(page.locator(".cluster code").last).to_have_text("task-177-")
     page.fill("#search", "nothing like it")
     expect(page.locator("#count")).to_have_text("No problem matches.")
+
+
+def test_the_chosen_sample_is_shown_named_and_listed_wherever_it_stands(open_report):
+    """The first release could save another sample's code for the chosen cluster."""
+    clusters = [Cluster(samples=(number,), code="other") for number in range(30)]
+    clusters.append(Cluster(samples=tuple(range(30, 50)), code="a tied sample"))
+    page = open_report(result(samples=result().samples[:1] * 50, clusters=tuple(clusters), chosen=49, code="mine\n"))
+    card = page.locator(".cluster", has=page.locator(".chosen"))
+    expect(card.locator("h4")).to_have_text("cluster 30 chosen: sample 49")
+    expect(card.locator("li").first).to_contain_text("sample 49")
+    expect(card.locator("code")).to_have_text("mine")
+    expect(page.get_by_text("And 6 smaller clusters")).to_be_visible()
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_code_is_copied_whole_or_else_selected(open_report, count):
+    page = open_report(*[result("a < b")] * count, permissions=["clipboard-read", "clipboard-write"])
+    open_first_problem(page)
+    button = page.locator(".cluster .copy").first
+    button.click()
+    expect(button).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == "def f():\n    return 'a < b'\n"
+    page.evaluate("delete Navigator.prototype.clipboard")
+    button.click()
+    assert page.evaluate("getSelection().toString()").startswith("def f():")
+
+
+def test_the_address_keeps_the_search_the_filters_the_page_and_the_open_problem(open_report):
+    page = open_report(
+        *(result(f"a&b {n}", verdict=("accept", "abstain")[n % 2], confidence=n / 1000) for n in range(120))
+    )
+    page.fill("#search", "a&b")
+    page.select_option("#verdict", "accept")
+    page.select_option("#order", "surest")
+    page.click("#next")
+    open_first_problem(page)
+    assert page.url.endswith("#search=a%26b&verdict=accept&order=surest&page=2&open=19")
+    page.reload()
+    expect(page.locator("#count")).to_have_text("51 to 60 of 60")
+    expect(page.locator("#search")).to_have_value("a&b")
+    expect(page.locator(".cluster code").last).to_have_text("a&b 18")
+    page.evaluate("location.hash = 'order=none&verdict=none&page=-3&open=120'")
+    expect(page.locator("#count")).to_have_text("101 to 120 of 120")
+    expect(page.locator(".cluster code").last).to_have_text("a&b 119")
+
+
+@pytest.mark.parametrize("width", [360, 1200])
+def test_ids_are_whole_and_stand_under_their_heading(open_report, width):
+    page = open_report(result("some/long_repository__name-" * 4), result(), width=width)
+    name = page.locator("#list .name").first
+    assert name.evaluate("each => each.scrollWidth <= each.clientWidth")
+    cells = page.locator("#list summary").first.locator("span")
+    for place, title in [(0, "verdict"), (1, "id"), (4, "confidence")]:
+        heading = page.locator("#columns").get_by_text(title, exact=True)
+        assert heading.bounding_box()["x"] == pytest.approx(cells.nth(place).bounding_box()["x"], abs=1)
+
+
+def test_the_risk_curve_has_its_figures_beside_their_thresholds(open_report):
+    rows = open_report(study()).locator("section", has_text="Risk at each threshold: the chosen").locator("tbody tr")
+    expect(rows.nth(1).locator("th, td")).to_have_text(["0.833", "25.0% [3 of 12]", "33.3% [1 of 3]"])
+    expect(rows.last).to_contain_text("100.0% [12 of 12]")
+
+
+def test_patches_are_shown_with_what_they_all_change(open_report):
+    common = RevisionDifference(input="f(1)", outcomes={"base": "1", "all": "2"}, cause=HOSTILE, test="def test(): 1")
+    patch = "--- a/m.py\n+++ b/m.py\n@@ -1 +1 @@\n-old\n+new\n"
+    found = PatchesResult(
+        **{
+            name: getattr(result(), name) for name in ("verdict", "reason", "chosen", "confidence", "samples", "scores")
+        },
+        clusters=(Cluster(samples=(0,), code=patch), Cluster(samples=(1,), code="")),
+        common=(common,),
+        like_base=(1,),
+        failed_votes={"b.patch": ["test_new"]},
+    )
+    page = open_report(result_to_dict(found) | {"files": ["fix", "b.patch"]})
+    expect(page.locator(".verdict")).to_contain_text("the best is fix, with uncalibrated confidence")
+    expect(page.locator(".difference dt")).to_have_text(["base", "every patch", "behind it"])
+    expect(page.locator(".removed, .added")).to_have_text(["-old", "+new"])
+    expect(page.locator(".cluster").last).to_contain_text("no scenario tells it from the base")
+    expect(page.locator(".cluster").last).to_contain_text("fails other patches' tests: test_new")
+
+
+def test_a_refactoring_shows_each_change_and_what_is_untested(open_report):
+    slip = RevisionDifference(input=HOSTILE, outcomes={"0": "1", "1": "2"}, origin=HOSTILE, test=HOSTILE)
+    changes = (
+        Change(path=HOSTILE, name="f", status="differs", differences=(slip,)),
+        Change(path="m.py", name=HOSTILE, status="not_compared", reason=HOSTILE),
+        Change(path="m.py", name="h", status="proved", domain=("n: an integer",)),
+    )
+    page = open_report(RevisionResult(result="differs", changes=changes, untested=(HOSTILE,)), width=360)
+    expect(page.locator(".change .badge")).to_have_text(["differs", "not compared", "proved"])
+    expect(page.locator(".difference dt")).to_have_text(["before", "after", "grown from"])
+    assert page.locator(".input, .test code, .untested li").all_text_contents() == [HOSTILE] * 3
+    assert page.evaluate("[window.ran, document.documentElement.scrollWidth <= 360]") == [None, True]
+
+
+def test_two_programs_show_where_they_differ(open_report):
+    slip = Difference(input="f(0)", outcomes={"0": "1", "1": "2"})
+    page = open_report(DiffResult(result="differs", differences=(slip,), inputs_tried=9, inputs_compared=9))
+    expect(page.locator(".difference pre")).to_have_text(["f(0)", "1", "2"])
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "results",
         type=Path,
         metavar="RESULTS",
-        help="the JSON of check, solve, batch or eval (- for standard input)",
+        help="the JSON of check, diff, solve, batch or eval (- for standard input)",
     )
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="PAGE", help="the HTML file to write")
 

@@ -1,4 +1,4 @@
-"""What a report is made from: a saved study, or saved results."""
+"""What a report is made from: a saved study, a comparison, or saved results."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,13 +12,16 @@ import msgspec
 from samewise.batch.results import result_from_dict
 from samewise.core.errors import InputError, MissingExtraError
 from samewise.core.records import read_records
-from samewise.core.result import Finding, Result
+from samewise.core.result import RESULT_FORMAT, Cluster, DiffResult, Finding, Result
 from samewise.evaluation.saved import STUDY_FORMAT, Grade, Study
 from samewise.report.tables import Table, study_tables
+from samewise.report.thresholds import threshold_tables
+from samewise.repositories.result import PatchesResult, RevisionResult
 
 _STUDIES = ("study", "selectors")
-_ADVICE = "give what eval, batch, check --json or solve --json wrote"
-_MIXED = "holds a study and more besides; make a report of one study at a time"
+_ADVICE = "give what eval, batch, or check, diff or solve with --json wrote"
+_MIXED = "holds a study or a comparison, and more besides; make a report of one at a time"
+_MOST_CLUSTERS = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,31 @@ class Listing:
     @property
     def name(self) -> str:
         return f"problem {self.number}" if self.result.task_id is None else str(self.result.task_id)
+
+    @property
+    def patches(self) -> PatchesResult | None:
+        return self.result if isinstance(self.result, PatchesResult) else None
+
+    @property
+    def names(self) -> list[str]:
+        """Of each sample."""
+        word = "patch" if self.patches else "sample"
+        return [*self.files, *(f"{word} {number}" for number in range(len(self.files), len(self.result.samples)))]
+
+    @property
+    def clusters(self) -> list[tuple[int, Cluster]]:
+        """The largest and the chosen one, with their numbers. The chosen sample leads its own, and gives its code.
+
+        The first release saved another sample's code there when two were equally good.
+        """
+        chosen, shown = self.result.chosen, []
+        for number, cluster in enumerate(self.result.clusters):
+            if chosen in cluster.samples:
+                samples = tuple(sorted(cluster.samples, key=lambda sample: sample != chosen))
+                shown.append((number, Cluster(samples=samples, code=self.result.code or cluster.code)))
+            elif number < _MOST_CLUSTERS:
+                shown.append((number, cluster))
+        return shown
 
     @property
     def findings(self) -> list[tuple[Finding, list[int]]]:
@@ -61,6 +89,7 @@ class Contents:
     """They are read as they are taken, and so can be taken only once."""
     tables: tuple[Table, ...] = ()
     study: Study | None = None
+    comparison: RevisionResult | DiffResult | None = None
 
 
 class _Extras(msgspec.Struct):
@@ -76,12 +105,21 @@ def read_contents(path: Path) -> Contents:
     if (first := next(records, None)) is None:
         raise InputError(f"{path} is empty; {_ADVICE}")
     place, record = first
-    if record.get("kind") not in _STUDIES:
+    if not _stands_alone(record):
         return Contents(path.name, _results(chain([first], records)))
     if next(records, None):
         raise InputError(f"{path} {_MIXED}")
     with _reading(place):
-        return (_study if record["kind"] == "study" else _selector_study)(record, path.name)
+        if record.get("kind") in _STUDIES:
+            return (_study if record["kind"] == "study" else _selector_study)(record, path.name)
+        _require_format(record, RESULT_FORMAT)
+        if "changes" in record:
+            return Contents(path.name, comparison=msgspec.convert(record, RevisionResult))
+        return Contents(path.name, comparison=msgspec.convert(record, DiffResult))
+
+
+def _stands_alone(record: dict[str, Any]) -> bool:
+    return record.get("kind") in _STUDIES or ("result" in record and "verdict" not in record)
 
 
 @contextmanager
@@ -99,7 +137,9 @@ def _study(record: dict[str, Any], title: str) -> Contents:
         Listing(row.result, number, row.error, row.grades, row.source, row.difficulty or "")
         for number, row in enumerate(study.rows, 1)
     )
-    return Contents(title, tuple(map(_consistent, entries)), tuple(study_tables(study)), study)
+    listings = tuple(map(_consistent, entries))
+    tables = (*threshold_tables(study), *study_tables(study))
+    return Contents(title, listings, tables, study)
 
 
 def _selector_study(record: dict[str, Any], title: str) -> Contents:
@@ -119,10 +159,12 @@ def _require_format(record: dict[str, Any], known: int) -> None:
 
 def _results(records: Iterable[tuple[str, dict[str, Any]]]) -> Iterator[Listing]:
     for count, (place, record) in enumerate(records, 1):
-        if record.get("kind") in _STUDIES:
+        if _stands_alone(record):
             raise InputError(f"{place}: the file {_MIXED}")
         with _reading(place):
             result, extras = result_from_dict(record), msgspec.convert(record, _Extras)
+            if "calibrated" in record:
+                result = msgspec.convert(record, PatchesResult)
             entry = _consistent(Listing(result, extras.line or count, extras.error, files=extras.files))
         yield entry
 
