@@ -50,8 +50,6 @@ def convert(source: Path, statements: Path | None, target: Path) -> int:
             f"{len(unmatched):,} of {count:,} problems have no statement, such as {unmatched[0]}; --problems adds them"
         )
     if gathered.failures:
-        tell(
-            f"{len(gathered.failures):,} requests of the batch gave no usable reply; the first is {gathered.failures[0]}"
-        )
+        tell(f"{len(gathered.failures):,} of the batch's requests failed; the first is {gathered.failures[0]}")
     gathered.save(target)
     return count
