@@ -9,7 +9,7 @@ from samewise.core.program import Args
 from samewise.inputs.cases import is_opaque, pack, unpack
 from samewise.inputs.fitting import changed
 from samewise.inputs.membership import within_totals
-from samewise.inputs.shapes import counts
+from samewise.inputs.shapes import counts, format_of
 
 _LONGEST = 1200
 
@@ -20,10 +20,13 @@ def around_constants(
     """Each constant in one of the bases. A number comes with its neighbours, and as a length too."""
     if is_opaque(domain) or not bases:
         return
+    formatted = {v.name for v in domain.variables if (format := format_of(v.shape)) and format.strict}
     for constant in constants:
         for near in (constant,) if isinstance(constant, str) else (constant, constant + 1, constant - 1):
             cases = unpack(domain, rng.choice(bases)) or [{}]
             for name, old in cases[0].items():
+                if isinstance(near, str) and name in formatted:  # Such as the mode "w", which is no folder's name.
+                    continue
                 if name in counts(domain) and (isinstance(near, str) or near > _LONGEST):
                     continue
                 for new in (_with_constant(old, near, rng), _with_length(old, near)):

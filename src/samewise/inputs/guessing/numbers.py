@@ -38,12 +38,13 @@ def sensible_number(shape: Shape, name: str, default: Any, clues: Clues) -> Shap
         # The other end may be left at its default, which this one must not pass.
         step = -1 if _LOW & set(words.split()) else 1
         return Choice((default, default + 1, default + step * (abs(default) // 2)))
-    is_size = _COUNT.search(words) or _SPREAD.search(words) or (type(default) in (int, float) and default > 0)
+    is_count = _COUNT.search(words) or (words in ("n", "size", "length") and clues.uses_data_libraries)
+    is_size = is_count or _SPREAD.search(words) or (type(default) in (int, float) and default > 0)
     if not is_size or _SPEAKS_OF_SIGNS.search(clues.statement):
         return None
-    if "more rows" in clues.lessons.wanted and _COUNT.search(words) and not (type(default) is int and default < 10):
+    if "more rows" in clues.lessons.wanted and is_count and not (type(default) is int and default < 10):
         return Integer(20)
-    if shape == Integer() or _COUNT.search(words):
+    if shape == Integer() or is_count:
         return Integer(1 if clues.uses_data_libraries else 0)
     return Real(0.5 if clues.uses_data_libraries else 0)
 
