@@ -51,6 +51,8 @@ def likely_forms(clues: Clues) -> list[Form]:
 
 def _by_default(variable: Variable, parameter: Parameter, clues: Clues) -> Variable:
     """A default shows the type as an example does."""
+    if variable.source == "annotation" and not parameter.annotation:  # Its form was recorded.
+        return replace(variable, source="example")
     if is_known(variable.shape) or not parameter.default or parameter.annotation:
         return variable
     default = clues.default(parameter)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from samewise.core.domain import BOOLEAN, Choice, Collection, Either, Format, Integer, Mapping, Shape, Text
+from samewise.core.facts import facts_of
 from samewise.core.program import Parameter
 from samewise.inputs.declared import filled, shape_of
 from samewise.inputs.guessing.clues import Clues
@@ -14,9 +15,7 @@ from samewise.inputs.shapes import record_shape
 
 _MOST_FIELDS = 20
 _LEVELS = 4
-_DEEP = re.compile(
-    r"(?i)recursive|\bdeep|any (?:depth|level)|arbitrar\w+ (?:nest|de)|\bnested (?:\w+ )?(?:dict|config|json)"
-)
+_DEEP = re.compile(r"(?i)recursive|\bdeep|any (?:depth|level)|arbitrar\w+ (?:nest|de)")
 _MAY_BE_MISSING = re.compile(
     r"(?i)\b(?:missing|absent|optional (?:key|field)|lacks?|not present|if present|without an?)\b"
 )
@@ -71,6 +70,10 @@ def nested(
         return None
     is_recursive = clues.mention("isinstance") and any(
         trait in ("is:dict", "is:Mapping") and place[1] for found in clues.findings for place, trait in found
+    )
+    # "Nested" alone may mean a dictionary of dictionaries, and no deeper.
+    is_recursive = is_recursive or (
+        "nested" in clues.statement and any(facts_of(s).is_recursive for s in clues.sources)
     )
     if not (_DEEP.search(f"{clues.interface.name} {clues.statement}") or is_recursive) or clues.uses(
         parameter.name, 0, KEY
