@@ -21,6 +21,7 @@ _HOMES = {
     "partial": "functools",
 }
 _ALIASES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
+_LIBRARIES = ("numpy", "pandas", "pytz")
 _IN_THE_DATETIME_MODULE = ("date", "datetime", "time", "timedelta", "timezone", "UTC")
 
 
@@ -37,7 +38,7 @@ def with_imports(code: str, own: Container[str] = ()) -> str:
     for name in sorted(name for name in free_names(nodes) if name not in own):
         if name in _ALIASES:
             lines.append(f"import {_ALIASES[name]} as {name}")
-        elif name in owners and (name in sys.stdlib_module_names or name in _ALIASES.values()):
+        elif name in owners and (name in sys.stdlib_module_names or name in _LIBRARIES):
             lines.append(f"import {name}")
         elif name in _HOMES:
             lines.append(f"from {_HOMES[name]} import {name}")

@@ -1,35 +1,26 @@
-"""The shapes that an untyped parameter may have, ranked by every clue at hand."""
+"""The types that an untyped parameter may have, ranked by every clue at hand."""
 
 import heapq
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from samewise.core.domain import (
-    BOOLEAN,
-    Choice,
     Collection,
-    Either,
-    Integer,
     Mapping,
-    Real,
-    Row,
     Shape,
     Text,
     Unknown,
 )
 from samewise.core.program import Args, Parameter
-from samewise.inputs.annotations import read_annotation
-from samewise.inputs.declared import filled, is_known, shape_of
+from samewise.inputs.declared import is_known
 from samewise.inputs.forms import Form, list_form
 from samewise.inputs.guessing.clues import Clues
 from samewise.inputs.guessing.documentation import Entry
 from samewise.inputs.guessing.library_calls import HANDLES
 from samewise.inputs.guessing.meanings import kind_named
+from samewise.inputs.guessing.plain_types import plain_odds, with_integers
 from samewise.inputs.guessing.type_phrases import annotation_of
 from samewise.inputs.guessing.usage import ATTRIBUTE, KEY, usage_odds
 from samewise.inputs.guessing.wording import wording_odds
@@ -37,9 +28,6 @@ from samewise.inputs.guessing.wording import wording_odds
 if TYPE_CHECKING:
     from samewise.inputs.guessing.library_types import Option
 
-_INT, _TEXT = Integer(), Text()
-_NUMBER = Either((_INT, Real()))
-_MIXED = Either((_INT, _INT, Real(), _TEXT, BOOLEAN, Choice((None,)), Collection(_INT, Integer(0, 3))))
 _CERTAIN, _STATED, _DOCUMENTED = 20, 6.0, 2.0
 _PATHS = ("path", "folder", "file name", "url")
 """Trial runs would not rule out a number for these, since `open` takes one."""
@@ -56,67 +44,6 @@ _TRAITS_OF_TYPE = {
     "dict[str, list]": ("mapping",),
 }
 
-# Each with the log-odds of it before any clue.
-_ITEMS: tuple[tuple[Shape, float], ...] = (
-    (_INT, 0),
-    (_NUMBER, -2),
-    (_TEXT, -1.5),
-    (BOOLEAN, -3.5),
-    (_MIXED, -3.5),
-    (Collection(_INT), -1.5),
-    (Collection(_TEXT), -3),
-    (Collection(_INT, kind="tuple"), -2),
-    (Collection(Collection(_INT)), -5),
-    (Row((_INT, _INT)), -2),
-    (Row((_INT, _INT, _INT)), -4),
-    (Row((_TEXT, _INT)), -2.5),
-    (Mapping(_TEXT, _INT), -4),
-    (Either((_INT, Collection(Either((_INT, Collection(_INT)))))), -3.5),
-    (Either((_INT, _INT, Collection(_INT, kind="tuple"))), -4),
-)
-_SHAPES: tuple[tuple[Shape, float], ...] = (
-    (_INT, 0),
-    (_NUMBER, -1.5),
-    (_TEXT, -0.3),
-    (Text(Integer(1, 1)), -2),
-    (BOOLEAN, -3),
-    *((Collection(item), odds) for item, odds in _ITEMS),
-    *((Collection(item, kind="tuple"), odds - 1.5) for item, odds in _ITEMS),
-    (Collection(_INT, kind="set"), -3),
-    (Mapping(_TEXT, _INT), -2),
-    (Mapping(_TEXT, _TEXT), -3.5),
-    (Mapping(_INT, _INT), -3.5),
-    (Mapping(_TEXT, Collection(_INT)), -3.5),
-    (Mapping(_TEXT, Row((_INT, _INT))), -4.5),
-    (Mapping(_INT, Collection(_INT)), -4),
-)
-
-
-def traits(shape: Shape) -> frozenset[str]:
-    """The words in which clues speak: `list`, `item:text`, `item:item:number` and so on."""
-    inner: Sequence[Shape] = ()
-    match shape:
-        case Integer():
-            own = {"int", "number", "scalar"}
-        case Real():
-            own = {"float", "number", "scalar"}
-        case Text():
-            own = {"text", "sized", "scalar", *["character"] * (shape.length.high == 1)}
-        case Collection():
-            own, inner = {shape.kind, "sized", "collection"}, [shape.item]
-        case Row():
-            own, inner = {shape.kind, "sized", "collection", f"width{len(shape.items)}"}, shape.items
-            own |= {"labelled"} if isinstance(shape.items[0], Text) else set()
-        case Mapping():
-            own, inner = {"dict", "sized"}, [shape.value]
-        case Either(options) if shape != _NUMBER:
-            return frozenset({"mixed" if len(options) > 3 else "nested"} | traits(options[-1]) & {"tuple"})
-        case Either():
-            own = {"float", "number", "scalar"}
-        case _:
-            own = {"bool", "scalar"} if shape == BOOLEAN else set()
-    return frozenset(own | {f"item:{trait}" for part in inner for trait in traits(part)})
-
 
 def guesses(clues: Clues, known: Sequence[Form], demos: Sequence[Args]) -> Iterator[tuple[list[Form], float]]:
     """The forms with what they leave unknown filled in, likeliest first, each way with its log-odds."""
@@ -130,7 +57,7 @@ def guesses(clues: Clues, known: Sequence[Form], demos: Sequence[Args]) -> Itera
 def _ranked(clues: Clues, parameter: Parameter, known: Form, shown: list[object]) -> list[tuple[Form, float]]:
     """`shown` are the values with which the replies try their own function."""
     if known.build and not known.is_vague:
-        return [(known._replace(shape=_with_integers(known.shape)), 0.0)]
+        return [(known._replace(shape=with_integers(known.shape)), 0.0)]
     if is_known(known.shape) and not known.is_vague:
         return [(known, 0.0)]
     stated = clues.stated(parameter.name)
@@ -150,7 +77,7 @@ def _ranked(clues: Clues, parameter: Parameter, known: Form, shown: list[object]
     if known.is_vague:  # Any caller may pass an array of either rank.
         options += [(known, max(each for _, each in options) + 1)] if clues.exact and not known.columns else []
     else:
-        options += [(Form(shape), its) for shape, its in _plain(known.shape, odds, documented, shown).items()]
+        options += [(Form(shape), its) for shape, its in plain_odds(known.shape, odds, documented, shown).items()]
         if odds["frame"] <= 0 or known.shape != Unknown():
             options += _records(clues, parameter, known.shape, max(each for _, each in options))
     return sorted(options, key=lambda pair: -pair[1])
@@ -199,28 +126,6 @@ def _may_be(partial: Shape, option: "Option") -> bool:
     return wanted in option.traits and {"frame", "array"}.isdisjoint(option.traits)
 
 
-def _plain(
-    partial: Shape, clues: Counter[str], documented: dict[str, float], shown: list[object]
-) -> dict[Shape, float]:
-    candidates = _any_candidates() if partial == Unknown() else _candidates(partial)
-    odds = {shape: prior + sum([clues.get(trait, 0) for trait in its]) for shape, (prior, its) in candidates.items()}
-    if not odds:
-        return {_with_integers(partial): 0.0}
-    for annotation, weight in documented.items():
-        form = read_annotation(annotation)
-        if not form.build and form.shape != Unknown():
-            for shape, (prior, its) in _candidates(filled(partial, form.shape)).items():
-                odds[shape] = odds.get(shape, prior + sum([clues.get(trait, 0) for trait in its])) + weight
-    best = max(odds.values())
-    votes = Counter(repr(shape_of([value])) for value in shown)
-    for value in shown:
-        if is_known(whole := filled(partial, shape_of([value]))):
-            share = votes.pop(repr(shape_of([value])), 0) / len(shown)
-            if share and not isinstance(whole, Choice):
-                odds[whole] = max(odds.get(whole, -math.inf), best - 1.5) + 3 * share
-    return odds
-
-
 def _records(clues: Clues, parameter: Parameter, partial: Shape, best: float) -> Iterator[tuple[Form, float]]:
     """An object or a dictionary, or a list or map of them, with the fields that the programs look up in it."""
     for depth in (0, 1):
@@ -235,42 +140,13 @@ def _records(clues: Clues, parameter: Parameter, partial: Shape, best: float) ->
             record = record_with(clues, parameter, depth, keys)
             forms = [record] if not depth else [list_form(record)]
             if depth and not record.build:
-                forms.append(Form(Mapping(_TEXT, record.shape)))
+                forms.append(Form(Mapping(Text(), record.shape)))
             is_keyed = bool(clues.uses(parameter.name, 0, "dict"))
             for form in forms:
                 is_map = not depth or isinstance(form.shape, Mapping)
                 if partial == Unknown() or isinstance(partial, Mapping) == is_map:
                     is_table = clues.mention("pandas") and not depth and partial == Unknown()
                     yield form, best + (-1 if is_table or (depth and is_map != is_keyed) else 1)
-
-
-def _candidates(partial: Shape) -> dict[Shape, tuple[float, list[str]]]:
-    """The ways to fill a shape in, each with its prior and its traits, which are sorted so that sums never vary."""
-    candidates: dict[Shape, tuple[float, list[str]]] = {}
-    for shape, prior in _SHAPES:
-        if is_known(whole := filled(partial, shape)):
-            candidates.setdefault(whole, (prior, sorted(traits(whole))))
-    return candidates
-
-
-@cache
-def _any_candidates() -> dict[Shape, tuple[float, list[str]]]:
-    return _candidates(Unknown())
-
-
-def _with_integers(shape: Shape) -> Shape:
-    match shape:
-        case Unknown():
-            return _INT
-        case Collection():
-            return replace(shape, item=_with_integers(shape.item))
-        case Mapping(fields=()):
-            return replace(shape, key=filled(shape.key, _TEXT), value=_with_integers(shape.value))
-        case Row():
-            return replace(shape, items=tuple(map(_with_integers, shape.items)))
-        case Either():
-            return Either(tuple(map(_with_integers, shape.options)))
-    return shape
 
 
 def _best_first(ranked: list[list[tuple[Form, float]]]) -> Iterator[tuple[list[Form], float]]:

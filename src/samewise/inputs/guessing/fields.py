@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from samewise.core.domain import BOOLEAN, Choice, Collection, Either, Format, Integer, Real, Shape, Text
 from samewise.inputs.forms import MOMENT, Form, array_form, timestamp_form
 from samewise.inputs.guessing.clues import Clues
-from samewise.inputs.guessing.meanings import date_patterns, format_for, kind_named
+from samewise.inputs.guessing.format_details import date_patterns
+from samewise.inputs.guessing.meanings import format_for, kind_named
 from samewise.inputs.guessing.wording import words_of
 
 _TEXT_METHODS = frozenset(["str", "lower", "upper", "strip", "split", "startswith", "endswith", "replace", "title"])

@@ -22,6 +22,7 @@ from samewise.inputs.forms import (
 )
 
 _MANY_ROWS, _MOST_ROWS, _MOST_COLUMNS, _MOST_LABELS = 12, 30, 20, 30
+_LARGEST = 1e18
 _SCALARS = (type(None), bool, int, float, str)
 
 
@@ -112,7 +113,7 @@ def _numbers(values: Sequence[Any]) -> Shape | None:
     kinds = set(map(type, values))
     if kinds == {bool}:
         return BOOLEAN
-    if not kinds <= {int, float} or not all(map(math.isfinite, values)):
+    if not kinds <= {int, float} or not all(abs(value) < _LARGEST for value in values):
         return None
     low, high = math.floor(min(values)), math.ceil(max(values))
     if set(values) <= {0, 1} and len(values) > 3:
@@ -122,7 +123,7 @@ def _numbers(values: Sequence[Any]) -> Shape | None:
 
 def _array_item(items: list[Any]) -> Shape | None:
     """The shape of one of these items, with every length but the outermost fixed."""
-    if not all(isinstance(item, list) for item in items):
+    if not items or not all(isinstance(item, list) for item in items):
         cells = _cells(items)
         shape = _numbers([cell for cell in cells if cell is not None] or [""])
         return Either((shape, shape, shape, Choice((None,)))) if shape and None in cells else shape
