@@ -86,6 +86,20 @@ TASKS = {
         "return [u['name'] for u in users if not u['age'] <= 3]",
         "return [u['name'] for u in users if u['age'] >= 3]",
     ),
+    "options that the statement lists": (
+        "Bump a part of the version: 'major', 'minor' or 'patch'.",
+        "def bump(version: str, part: str):\n    a, b, c = map(int, version.split('.'))",
+        "return {'major': (a + 1, 0, 0), 'minor': (a, b + 1, 0), 'patch': (a, b, c + 1)}[part]",
+        "return (a + 1, 0, 0) if part == 'major' else (a, b + 1, 0) if part == 'minor' else (a, b, c + 1)",
+        "return (a + 1, 0, 0) if part == 'major' else (a, b + 1, c) if part == 'minor' else (a, b, c + 1)",
+    ),
+    "two frames": (
+        "Given orders (id, user_id) and users (user_id, name), give each order its user's name, if there is one.",
+        "import pandas as pd\ndef named(orders: pd.DataFrame, users: pd.DataFrame):",
+        "return orders.merge(users, on='user_id', how='left')",
+        "return pd.merge(orders, users, how='left')",
+        "return orders.merge(users, on='user_id')",
+    ),
     "objects from use": (
         "Return the names of the users who are over 3.",
         "def older(users):",

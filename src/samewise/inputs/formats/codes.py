@@ -58,6 +58,11 @@ def _are_numbers(text: str, details: Details) -> bool:
     return all(matching(_DECIMAL)(part, ()) for part in text.split((details or ",")[0]))
 
 
+def _dotted(rng: Random, _: Details) -> str:
+    """Over the keys of nested settings that no example shows."""
+    return ".".join(rng.choices(("db", "db", "port", "port", "debug"), k=rng.randint(1, 3)))
+
+
 def _payload(rng: Random) -> bytes:
     return rng.choice((*WORDS, "Hello, world!", "data", "café")).encode()
 
@@ -96,6 +101,7 @@ KINDS = {
         "an SQL query", "SELECT * FROM users", "SELECT name, age FROM users WHERE age > 30", "SELECT name FROM users"
     ),
     "table": one_of("the name of a table", "users", "orders", "products"),
+    "dotted": Kind("keys joined by dots", _dotted, matching(r"\w+(?:\.\w+)*")),
     "label": one_of("a label", *WORDS[:4]),
     "key": one_of("a key", "a", "b", "c"),
     "person": one_of("a person's name", *PEOPLE),

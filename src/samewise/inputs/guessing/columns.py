@@ -39,6 +39,13 @@ def column_names(clues: Clues) -> list[str]:
     return list(dict.fromkeys([*stated, *picked, *clues.lessons.keys]))[:_MOST_COLUMNS]
 
 
+def listed_for(clues: Clues, parameter: str) -> list[str]:
+    """The columns in brackets after a table's name, as in "orders (id, amount)"."""
+    found = re.search(rf"\b{re.escape(parameter)}`? ?\(({_NAME}(?:, {_NAME}){{1,12}})\)", clues.statement)
+    names = [name.strip("'\"`") for name in re.findall(_NAME, found[1])] if found else []
+    return [] if "optional" in names else names
+
+
 def labels_given(clues: Clues) -> list[str]:
     """The names that most programs give to the columns of rows, as in `DataFrame(rows, columns=[...])`."""
     keywords = (node for tree in clues.trees for node in ast.walk(tree) if isinstance(node, ast.keyword))

@@ -10,7 +10,7 @@ from samewise.core.program import Parameter
 from samewise.inputs.annotations import read_annotation
 from samewise.inputs.forms import Form, array_form, list_form, record_form, series_form, table_form
 from samewise.inputs.guessing.clues import Clues
-from samewise.inputs.guessing.columns import column_names, labels_given
+from samewise.inputs.guessing.columns import column_names, labels_given, listed_for
 from samewise.inputs.guessing.fields import field_form, with_gaps
 from samewise.inputs.guessing.library_calls import HANDLES
 from samewise.inputs.guessing.records import may_be_missing
@@ -145,7 +145,8 @@ def _columns(clues: Clues, parameter: Parameter) -> dict[str, Form]:
     """Of several frames, each has the columns that are picked from it, and those that are picked from no other."""
     others = [each.name for each in clues.interface.parameters if each != parameter]
     theirs = {key for name in others for key in clues.uses(name, 0, KEY)} - set(clues.uses(parameter.name, 0, KEY))
-    columns = {name: field_form(clues, name, in_frame=True) for name in column_names(clues) if name not in theirs}
+    own = listed_for(clues, parameter.name) or [name for name in column_names(clues) if name not in theirs]
+    columns = {name: field_form(clues, name, in_frame=True) for name in own}
     for owner, names in column_parameters(clues).items():
         if _is_of_another(owner, parameter.name):
             continue

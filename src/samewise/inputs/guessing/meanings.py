@@ -73,6 +73,7 @@ _BY_WORDING = {
     "zone": r"\b(?:iana|time ?zone (?:name|string))",
     "date": r"\b(?:date|time|timestamp) strings?\b|\biso[- ]?8601\b(?! dur)|yyyy.mm|dd.mm.yy|mm.dd.yy",
     "duration": r"\bdurations?\b.{0,60}\d[hms]\b",
+    "dotted": r"\bdotted (?:path|key)|\bdot[- ](?:separated (?:path|key)|notation)",
     "path": r"\b(?:file|unix|posix|relative|absolute)[ -](?:style )?paths?\b",
     "regex": r"\bregex\b|regular expression",
     "numbers": r"(?:comma|space)[- ](?:separated|delimited) (?:string of |list of )?(?:numbers|integers)",

@@ -67,7 +67,8 @@ def _with_zones(form: Form, parameter: Parameter, clues: Clues) -> Form:
     if "datetime" not in (parameter.annotation or "") or not (clues.exact or _SPEAKS_OF_ZONES.search(clues.statement)):
         return form
     if form == MOMENT:
-        return ANY_MOMENT
+        is_aware = not clues.exact and "aware" in clues.statement and "naive" not in clues.statement
+        return AWARE_MOMENT if is_aware else ANY_MOMENT
     is_list = form.shape == Collection(MOMENT.shape)
     return list_form(AWARE_MOMENT) if is_list and clues.mention("tz", "zone", "utc") else form
 

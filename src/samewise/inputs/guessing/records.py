@@ -68,16 +68,7 @@ def nested(
     has_inner = any(isinstance(item, dict) for value in values for item in value.values())
     if not is_vague or not isinstance(shape.key, Text) or (any(values) and not has_inner):
         return None
-    is_recursive = clues.mention("isinstance") and any(
-        trait in ("is:dict", "is:Mapping") and place[1] for found in clues.findings for place, trait in found
-    )
-    # "Nested" alone may mean a dictionary of dictionaries, and no deeper.
-    is_recursive = is_recursive or (
-        "nested" in clues.statement and any(facts_of(s).is_recursive for s in clues.sources)
-    )
-    if not (_DEEP.search(f"{clues.interface.name} {clues.statement}") or is_recursive) or clues.uses(
-        parameter.name, 0, KEY
-    ):
+    if not _goes_deep(clues, has_examples=has_inner) or clues.uses(parameter.name, 0, KEY):
         return None
     leaves = list(_leaves(values))
     leaf = filled(shape_of(leaves), Collection(Integer())) if leaves else _SETTING
@@ -89,6 +80,17 @@ def nested(
     for _ in range(max(_LEVELS, _height(values)) - 1):
         level = Mapping(key, Either((leaf, level)))
     return level
+
+
+def _goes_deep(clues: Clues, *, has_examples: bool) -> bool:
+    """The word "nested" alone may mean a dictionary of dictionaries, and no deeper."""
+    if _DEEP.search(f"{clues.interface.name} {clues.statement}"):
+        return True
+    findings = clues.findings if clues.mention("isinstance") else []
+    depths = {depth for found in findings for (_, depth), trait in found if trait in ("is:dict", "is:Mapping")}
+    if "nested" not in clues.statement:
+        return any(depths)
+    return any(depths) or (bool(depths) and not has_examples) or any(facts_of(s).is_recursive for s in clues.sources)
 
 
 def keyed(clues: Clues, shape: Mapping, values: list[dict[Any, Any]]) -> Mapping:

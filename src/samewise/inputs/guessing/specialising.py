@@ -20,6 +20,7 @@ from samewise.inputs.shapes import parts, record_shape, with_strictness
 
 _NAMES = ("extension", "glob", "file name")
 _COLUMN = re.compile(r"^col(?:umn)?(?:_name)?$")
+_ALTERNATIVES = re.compile(r"""(?:['"`]\w[\w -]{0,20}['"`](?:,? or |, )){1,12}['"`]\w[\w -]{0,20}['"`]""")
 _VALIDATES = re.compile(r"(?i)^(?:is|has|can)_|valid|^check|verify|^match|sanit")
 _SPEAKS_OF_BAD_TEXT = re.compile(
     r"(?i)\bvalid(?:at|ity)|\binvalid|malformed|\b(?:is|not) (?:an? )?valid|ill-formed|unpars"
@@ -30,7 +31,8 @@ _SPEAKS_OF_EMPTY = re.compile(r"(?i)(?<!non-)(?<!non )(?<!not )(?<!not be )\bemp
 def specialised(domain: Domain, clues: Clues, shown: Sequence[Args], built: Sequence[bool]) -> Domain:
     """`shown` are legal inputs, which stay inside. The shapes of variables that are `built` are left as they are."""
     parameters = clues.interface.parameters
-    textual = [each for each in domain.variables if any(isinstance(part, Text) for part in parts(each.shape))]
+    others = [each for each in domain.variables if not isinstance(each.shape, Mapping)]
+    textual = [each for each in others if any(isinstance(part, Text) for part in parts(each.shape))]
     variables = []
     for position, (variable, parameter) in enumerate(zip(domain.variables, parameters, strict=True)):
         values = [args[position] for args in shown if position < len(args)]
@@ -48,8 +50,11 @@ def _loosened(shape: Shape, clues: Clues) -> Shape:
     """Ill-formed text is legal for a function that is there to refuse it, and for any that a `diff` looks at."""
     if not any(isinstance(part, Text) and part.format for part in parts(shape)):
         return shape
-    takes_any = clues.exact or _VALIDATES.search(clues.interface.name) or _SPEAKS_OF_BAD_TEXT.search(clues.statement)
-    return with_strictness(shape, False) if takes_any else shape
+    return with_strictness(shape, False) if _takes_any(clues) else shape
+
+
+def _takes_any(clues: Clues) -> bool:
+    return bool(clues.exact or _VALIDATES.search(clues.interface.name) or _SPEAKS_OF_BAD_TEXT.search(clues.statement))
 
 
 def _related(domain: Domain, clues: Clues, shown: Sequence[Args]) -> Domain:
@@ -134,6 +139,8 @@ class _Specialiser:
 
             if (labels := labels_given(self.clues)) and set(texts) <= set(labels):
                 return Choice(tuple(labels))
+        if is_own and not depth and not format and (options := self._options(name, texts)):
+            return Text(format=Format("label", options, strict=False)) if _takes_any(self.clues) else Choice(options)
         is_setting = is_own and self.parameter.default is not None and texts
         is_field = bool(name) and not is_own
         if not format and (is_setting or is_field) and all(len(text) < 40 for text in texts):
@@ -142,6 +149,15 @@ class _Specialiser:
         elif not format and not texts and (compared := self.clues.uses(name, depth, EQUALS)):
             format = Format("label", tuple(compared), strict=False) if all(len(each) > 1 for each in compared) else None
         return replace(shape, format=format)
+
+    def _options(self, name: str, texts: list[str]) -> tuple[str, ...]:
+        """The statement's list of alternatives, as in `'mean', 'min' or 'max'`, if the programs test for some."""
+        for listed in _ALTERNATIVES.findall(self.clues.statement):
+            options = tuple(re.split("['\"`]", listed)[1::2])
+            compared = self.clues.uses(name, 0, EQUALS)
+            if compared and {*compared, *texts} <= set(options):
+                return options
+        return ()
 
     def _mapping(self, shape: Mapping, name: str, depth: int, values: list[dict[Any, Any]]) -> Shape:
         if not shape.fields:
