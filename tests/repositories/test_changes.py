@@ -24,12 +24,13 @@ def changes(before, after):
         (F, '\ufeff"""Doc."""\r\ndef f(x):  # Why.\r\n    "Doc."\r\n    return (x)\r\n'),
         ("from m import RATE\n" + USES, "import os\nfrom m import other, RATE\n" + USES),
         ("RATE = 1\n" + USES, "__all__ = ['f']\nRATE = 1\nNEW = 2\n" + USES),
+        ("T = typing.Union[int, str]\n" + F, F),
         ("def g(): pass\ndef f(): g()\n", "def f(): g()\ndef g(): pass\n"),
         ({"a.py": "X = 1\n" + F}, {"b.py": "X = 1\n" + F}),
         ({"a.py": F + "def g(): pass\n"}, {"a.py": "def g(): pass\n", "b.py": F}),
         ("# coding: latin-1\ndef f(): return 'é'\n".encode("latin-1"), "def f(): return 'é'\n"),
     ],
-    ids=["layout", "imports", "new names", "order", "renamed file", "moved function", "encoding"],
+    ids=["layout", "imports", "new names", "alias", "order", "renamed file", "moved function", "encoding"],
 )
 def test_what_cannot_change_behaviour_is_no_change(before, after):
     assert changes(before, after) == []

@@ -73,7 +73,10 @@ def test_private_names_are_kept_out_of_scenarios(steps, kept):
     assert list(surface.public_part(Usage(tuple(steps))).steps) == kept
 
 
-@given(st.text() | st.sampled_from(['["", 1e999, {"1": {"2": "x"}}, "0x1", {}, []]\t', '["",0,{},"0",{},[]]\t[[1,2]]']))
+@given(
+    st.text()
+    | st.sampled_from(['["", 1e999, 0, {"1": {"2": "x"}}, "0x1", {}, []]\t', '["",0,0,{},"0",{},[]]\t[[1,2]]'])
+)
 def test_whatever_a_child_sends_is_read_without_an_error(line):
     assert read_run(line).observations() == []
 

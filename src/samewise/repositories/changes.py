@@ -15,6 +15,7 @@ from samewise.repositories.result import Change
 
 WHOLE_FILE = "(file)"
 TOP_LEVEL = "(top level)"
+_ALIASING = ("Union", "Optional", "Callable", "TypeVar", "ParamSpec", "Literal", "List", "Dict", "Tuple")
 
 
 @dataclass(frozen=True, slots=True)
@@ -244,10 +245,14 @@ def _loose(module: Module) -> list[Statement]:
 
 
 def _is_about_the_module(statement: Statement) -> bool:
-    """`__all__`, `__version__`, or imports for a type checker."""
+    """`__all__`, `__version__`, or imports and aliases for a type checker."""
     node = statement.nodes[0]
     if isinstance(node, ast.If):
         return ast.unparse(node.test).endswith("TYPE_CHECKING")
+    if isinstance(node, ast.Assign | ast.AnnAssign) and isinstance(node.value, ast.Subscript | ast.Call):
+        made_by = node.value.func if isinstance(node.value, ast.Call) else node.value.value
+        if ast.unparse(made_by).rpartition(".")[2] in _ALIASING:
+            return True
     return bool(statement.binds) and all(name.startswith("__") for name in statement.binds)
 
 

@@ -110,7 +110,7 @@ class _Contest:
     def run(self, is_in_suite: Callable[[str], bool]) -> Evidence:
         search, versions = self._search, list(self._patches)
         pairs = [Goal(one, (other,)) for one, other in itertools.combinations(versions, 2)]
-        search.goals = list(dict.fromkeys([*pairs, self._from_base, *(Goal(0, (each,)) for each in versions)]))
+        search.leads.goals = list(dict.fromkeys([*pairs, self._from_base, *(Goal(0, (each,)) for each in versions)]))
         suites = [self._project.tests(each, is_in_suite) for each in (0, *versions)]
         search.run_as_written(heapq.merge(*suites, key=lambda test: -test.score), self._count)
         search.run()
@@ -127,7 +127,7 @@ class _Contest:
                 any(search.targets.times_compared(version, e) for e in self._project.versions[version].edits)
                 or not patch.untested
             )
-            patch.is_like_the_base = patch.was_run and not search.tells_apart(0, version)
+            patch.is_like_the_base = patch.was_run and not search.leads.tells_apart(0, version)
             patch.failed_votes = {
                 self._patches[author][1].name: self._tally.failed(version, author) for author in self._tally.authors
             }
@@ -135,11 +135,13 @@ class _Contest:
         return Evidence(
             between=[
                 each
-                for each in search.witnesses
-                if any(search.tells_apart(*pair, [each]) for pair in itertools.combinations(leaders, 2))
+                for each in search.leads.witnesses
+                if any(search.leads.tells_apart(*pair, [each]) for pair in itertools.combinations(leaders, 2))
             ],
-            common=[each for each in search.witnesses if self._from_base.split(search.judge, each.usage, each.runs)],
-            turned=search.maker.turned,
+            common=[
+                each for each in search.leads.witnesses if self._from_base.split(search.judge, each.usage, each.runs)
+            ],
+            turned=search.leads.maker.turned,
             tried=search.tried,
             existing_tests=self._tally.existing,
             unrunnable_tests=self._tally.unrunnable,
@@ -155,7 +157,9 @@ class _Contest:
     def _clusters(self) -> list[list[int]]:
         clusters: list[list[int]] = []
         for version in self._patches:
-            alike = (each for each in clusters if not any(self._search.tells_apart(version, other) for other in each))
+            alike = (
+                each for each in clusters if not any(self._search.leads.tells_apart(version, other) for other in each)
+            )
             if home := next(alike, None):
                 home.append(version)
             else:
@@ -196,7 +200,7 @@ class _Contest:
             one, other = (versions[each].changes.module(AFTER, path) for each in (leader, member))
             if not one or not other or name not in one.definitions or name not in other.names:
                 continue
-            if search.tells_apart(leader, member) or versions[leader].files == versions[member].files:
+            if search.leads.tells_apart(leader, member) or versions[leader].files == versions[member].files:
                 continue
             with suppress(InputError):  # What could not be called is still listed as untested.
                 _, found = self._direct.compare(pair := Pair(name, one, other), (leader, member))
@@ -206,7 +210,7 @@ class _Contest:
         if broken := self._tally.broken_by(version):
             usage, how = broken
             return Finding(sample=number, kind="breaks_test", input="\n".join(usage.steps), detail=f"breaks {how}")
-        for witness in self._search.witnesses:
+        for witness in self._search.leads.witnesses:
             if self._crashes(witness, version):
                 return Finding(sample=number, kind="crash", input=witness.code, detail=witness.outcome(version))
         return None
@@ -221,7 +225,7 @@ class _Contest:
     def _untested(self, version: int) -> Iterator[str]:
         own = self._project.versions[version]
         for edit in own.edits:
-            if failure := self._search.failure_in(version, edit):
+            if failure := self._search.leads.doubt_about(version, edit):
                 yield f"{edit.path} {edit.name}: {failure}."
             yield from (f"No compared scenario ran {line}" for line in self._search.targets.unreached(version, edit))
         yield from (f"{each.path} {each.name}: {each.reason}." for each in own.found.settled if each.reason)

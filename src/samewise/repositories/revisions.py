@@ -122,8 +122,8 @@ class _Comparison:
         self._search = search = self._project.search(
             Judge(self._project.settings.ignore, frozenset(version.found.new_names))
         )
-        search.goals, search.every_cause = [_BEFORE_AND_AFTER], True
-        search.only_through_changes = version.edits != version.found.edits
+        search.leads.goals, search.leads.every_cause = [_BEFORE_AND_AFTER], True
+        search.leads.only_through_changes = version.edits != version.found.edits
         # What the user says of one function holds for direct calls, and a test's calls need not keep to it.
         if not (self._problem.requires or self._problem.compare or self._problem.examples):
             search.offer(self._imports())
@@ -134,7 +134,7 @@ class _Comparison:
         if samples:
             search.offer(samples)
             search.run(briefly=True)
-        if not search.witnesses and (unreached := list(self._unreached())) and (texts := propose(unreached)):
+        if not search.leads.witnesses and (unreached := list(self._unreached())) and (texts := propose(unreached)):
             search.offer(self._project.proposed(texts))
             search.run(briefly=True)
         self.tests_run = search.tests_run
@@ -158,14 +158,14 @@ class _Comparison:
     def _beyond_the_tests(self, edit: Edit) -> list[Usage]:
         """Settles the edit by direct calls if it can, and otherwise gives calls that lead to it."""
         search, pair = self._search, edit.pair
-        if any(self._edit_behind(each) is edit for each in search.witnesses):
+        if any(self._edit_behind(each) is edit for each in search.leads.witnesses):
             return []
         is_exercised = not search.targets.unreached(AFTER, edit)
         is_public = self._problem.entry_point or self._project.is_public(BEFORE, pair.before, pair.name)
         is_known_to_tests = search.tests_near and search.targets.has_entered(AFTER, edit)
         if (is_exercised or is_known_to_tests) and not (is_public and is_typed(pair)):
             return []
-        if search.witnesses and search.tests_near:
+        if search.leads.witnesses and search.tests_near:
             return []  # The answer is known, and invented inputs would add little to it.
         if is_public and self._settle(edit, pair, is_exercised=is_exercised):
             return []
@@ -215,7 +215,7 @@ class _Comparison:
         for each in found.differences:
             usages = (self._direct.usage(each.input, pair, with_sharing=sharing) for sharing in (False, True))
             trusted = (usage if has_tests else replace(usage, trust="test") for usage in usages if usage)
-            witnesses = (search.witness_of(usage, _BEFORE_AND_AFTER, as_it_is=not has_tests) for usage in trusted)
+            witnesses = (search.leads.witness_of(usage, _BEFORE_AND_AFTER, as_it_is=not has_tests) for usage in trusted)
             plain = RevisionDifference(input=each.input, outcomes=each.outcomes, answers=each.answers)
             if witness := next(filter(None, witnesses), None):
                 own = witness.difference()
@@ -234,7 +234,7 @@ class _Comparison:
 
     def _assembled(self, settled: list[Change]) -> list[Change]:
         differences: dict[Edit | None, list[Witness]] = {}
-        for witness in sorted(self._search.witnesses, key=lambda each: each.split.gravity):
+        for witness in sorted(self._search.leads.witnesses, key=lambda each: each.split.gravity):
             differences.setdefault(self._edit_behind(witness), []).append(witness)
         changes = [self._change(edit, differences.get(edit, [])) for edit in self._version.edits]
         for witness in differences.get(None, ()):
@@ -268,7 +268,7 @@ class _Comparison:
             return replace(change, differences=tuple(each.difference() for each in witnesses))
         if edit in self._settled:
             return self._settled[edit]
-        if failure := self._search.failure_in(AFTER, edit):
+        if failure := self._search.leads.doubt_about(AFTER, edit):
             return replace(
                 change, status="not_compared", reason=failure, untested=(f"{edit.path} {edit.name}: {failure}.",)
             )

@@ -11,7 +11,8 @@ from samewise.repositories.suite.usage import Usage, facts
 from samewise.worker.project.protocol import Run
 
 _MOST_TESTS, _MOST_ENTRIES = 400, 1500
-_SLOW = 0.25
+_SLOW, _SLOWEST = 0.05, 1.5
+"""Only beyond the first does time weigh in, so that one seed mostly gives one result."""
 
 
 @dataclass(slots=True)
@@ -26,6 +27,7 @@ class Entry:
     closeness: float
     operands: list[list[tuple[Any, Any]]]
     """What it compared, by statement. A changed statement is there several times."""
+    seconds: float = 0.0
     rarity: float = 0.0
     picks: int = 0
 
@@ -46,7 +48,9 @@ class Corpus:
 
     def offer(self, usage: Usage, runs: Sequence[Run], *, is_test: bool) -> bool:
         """Keeps a test that comes near, and a mutant that does something new. Says whether it did."""
-        if not usage.steps or not self.comes_near(runs) or min(run.seconds for run in runs) > _SLOW:
+        if not usage.steps or not self.comes_near(runs) or all(run.failure or run.busy > _SLOWEST for run in runs):
+            return False
+        if not is_test and any(run.failure for run in runs):
             return False
         targets, steps = self._targets, usage.closed()
         hit, diverged = targets.hit(runs), targets.diverged(runs)
@@ -71,10 +75,18 @@ class Corpus:
             + sum(len(step) for step in usage.steps if not facts(step).is_import) / 500
             + sum(sum(e.values()) for e in runs[-1].hits.values()) / 1000
         )
+        seconds = min(run.busy for run in runs if not run.failure)
+        cost *= 1 + 30 * (seconds // _SLOW)
         closeness = (0.02, 0.05, 0.3, 1)[self._rank(hit)] * (6 if diverged else 1) / cost
         self.entries.append(
             Entry(
-                usage, anchors, classes, ways, closeness * (0.4 if usage.trust == "guess" else 1), self._operands(runs)
+                usage,
+                anchors,
+                classes,
+                ways,
+                closeness * (0.4 if usage.trust == "guess" else 1),
+                self._operands(runs),
+                seconds,
             )
         )
         self._is_stale = True

@@ -61,6 +61,8 @@ class Run(NamedTuple):
     failure: str
     """Why it says nothing: it was blocked, or over a limit. Empty if it ran to its end."""
     seconds: float = 0.0
+    busy: float = 0.0
+    """The part of that time that was not spent on imports."""
     hits: Mapping[int, Mapping[int, int]] = {}
     """For each step, how often each probed statement ran in it."""
     conditions: int = 0
@@ -81,17 +83,18 @@ class Run(NamedTuple):
 
 
 def write_run(run: Run) -> str:
-    head = [run.failure, run.seconds, run.hits, hex(run.conditions), run.classes, run.operands]
+    head = [run.failure, run.seconds, run.busy, run.hits, hex(run.conditions), run.classes, run.operands]
     return f"{json.dumps(head)}\t{run.seen}"
 
 
 def read_run(line: str) -> Run:
     head, _, seen = line.partition("\t")
     try:
-        failure, seconds, hits, conditions, classes, operands = json.loads(head)
+        failure, seconds, busy, hits, conditions, classes, operands = json.loads(head)
         return Run(
             str(failure)[:300],
             min(1e3, max(0.0, float(seconds))),
+            min(1e3, max(0.0, float(busy))),
             {int(step): {int(key): int(count) for key, count in each.items()} for step, each in hits.items()},
             abs(int(conditions[:4096], 16)),
             {int(step): list(map(str, names)) for step, names in classes.items()},

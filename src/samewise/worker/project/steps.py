@@ -78,6 +78,7 @@ class Session:
         return Run(
             failure,
             seconds,
+            spent,
             hits,
             self.importer.coverage.collect(),
             self._classes,
