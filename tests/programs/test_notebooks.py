@@ -52,3 +52,7 @@ def test_notebooks_are_found_in_a_folder_and_read_whatever_their_outputs_weigh(t
     assert read_program(good) == CODE
     with pytest.raises(InputError, match="not a Jupyter notebook"):
         read_program(bad)
+
+
+def test_any_number_of_magics_is_read_in_one_pass():
+    assert without_magics("x = 1 \\\n% 2\n# a\n\n%a\n" * 2000) == "x = 1 \\\n% 2\n# a\n\n\n" * 2000

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 
 from samewise.core.errors import InputError
 from samewise.core.limits import parse_python
@@ -10,7 +11,6 @@ from samewise.core.text import plain_lines
 MAX_NOTEBOOK_CHARACTERS = 50_000_000
 """With its outputs and pictures, which are not read."""
 
-_MOST_MAGICS = 200
 _MAY_HOLD_MAGIC = r"(?m)^[ \t]*+(?:[\w, ]{1,80}= *+)?[%!?]|\?$"
 _MAGIC = r"(?P<margin>[ \t]*+)(?P<target>\w[\w, ]{0,80}= *+)?(?P<command>%%?\w.*|!.+|\?\??[\w.]+|[\w.]+\?\??)"
 _RUNS_A_STATEMENT = r"%time +(.+)"
@@ -40,22 +40,32 @@ def notebook_code(text: str) -> str | None:
 def without_magics(code: str) -> str:
     """The code without the lines that speak to IPython, such as `%matplotlib inline` or `!pip install x`.
 
-    Only a line that Python's parser refuses is touched, so `% 10` on a continued line and text in a string stay.
+    Only a line on which a statement would start is touched, so `% 10` on a continued line and text in a string stay.
     """
     if _EXPORTED_MAGIC in code:
         code = _without_exported_magics(code)
     if not re.search(_MAY_HOLD_MAGIC, code):
         return code
+    import tokenize
+
     lines = code.split("\n")
-    for _ in range(_MOST_MAGICS):
-        try:
-            parse_python("\n".join(lines))
-            return "\n".join(lines)
-        except SyntaxError as error:
-            place = min(error.lineno or 1, len(lines)) - 1
-        if (python := _in_python(lines[place])) is None:
-            break
-        lines[place] = python
+    places = iter(range(len(lines)))
+    ended = depth = 0
+
+    def read_line() -> str:
+        if (place := next(places, None)) is None:
+            return ""
+        if place == ended and (python := _in_python(lines[place])) is not None:
+            lines[place] = python
+        return f"{lines[place]}\n"
+
+    # The tokenizer asks for a line only once it has given every token of the line before.
+    with suppress(tokenize.TokenError, SyntaxError, ValueError):
+        for token in tokenize.generate_tokens(read_line):
+            if token.type == tokenize.OP:
+                depth += (token.string in "([{") - (token.string in ")]}")
+            elif token.type in (tokenize.NEWLINE, tokenize.NL) and not depth:
+                ended = token.start[0]
     return "\n".join(lines)
 
 
