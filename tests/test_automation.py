@@ -44,6 +44,18 @@ def test_the_hook_stops_a_staged_slip(repository, answer, status):
     assert subprocess.run([sys.executable, "-m", *shlex.split(hook["entry"]), *hook["args"]]).returncode == status
 
 
+def test_the_hook_lets_a_first_commit_pass(tmp_path, monkeypatch):
+    [hook] = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    monkeypatch.chdir(tmp_path)
+    git("init -q -b main")
+    Path("settings.py").write_text("import os\nRATE = 3\n")
+    Path("test_it.py").write_text("def test_it():\n    assert True\n")
+    Path("data.json").write_text("{}")
+    stage("n * 3")
+    git("add .")
+    assert subprocess.run([sys.executable, "-m", *shlex.split(hook["entry"]), *hook["args"]]).returncode == 0
+
+
 def step(name, folder, **variables):
     """As the runner starts a step whose shell is bash."""
     assert "${{" not in STEPS[name]["run"]

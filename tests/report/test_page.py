@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -253,6 +255,22 @@ def test_patches_are_shown_with_what_they_all_change(open_report):
     expect(page.locator(".removed, .added")).to_have_text(["-old", "+new"])
     expect(page.locator(".cluster").last).to_contain_text("no scenario tells it from the base")
     expect(page.locator(".cluster").last).to_contain_text("fails other patches' tests: test_new")
+
+
+def test_real_patches_show_the_diff_of_the_chosen_one(open_report, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("m.py").write_text("def f(n: int):\n    return n\n")
+    for command in ("init -q", "add m.py", "-c user.name=a -c user.email=a@b -c commit.gpgsign=0 commit -qm m"):
+        subprocess.run(["git", *command.split()], check=True)
+    for name, answer in {"a": "abs(n)", "b": "-n", "c": "0 - n"}.items():
+        Path("m.py").write_text(f"def f(n: int):\n    return {answer}\n")
+        subprocess.run(["git", "diff", "--no-color", f"--output={name}.patch"], check=True)
+    main(["check", "--git", "HEAD", "a.patch", "b.patch", "c.patch", "--effort", "quick", "--json"])
+    page = open_report(json.loads(capsys.readouterr().out))
+    expect(page.locator(".chosen")).to_have_text("chosen: b.patch")
+    assert page.locator(".added").all_text_contents() == ["+    return -n", "+    return abs(n)"]
+    main(["diff", "--git", "HEAD", "--effort", "quick", "--json"])
+    expect(open_report(json.loads(capsys.readouterr().out)).locator(".change .badge")).to_have_text(["differs"])
 
 
 def test_a_refactoring_shows_each_change_and_what_is_untested(open_report):

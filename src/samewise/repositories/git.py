@@ -45,7 +45,8 @@ class Repository:
         """Before and after, as `git diff` reads `A`, `A..B` and `A...B`."""
         start, dots, end = revision.partition("..." if "..." in revision else "..")
         if not dots:
-            return self.at(revision), self._staged() if staged else self.on_disk()
+            before = {} if revision == "HEAD" and self._has_no_commit() else self.at(revision)
+            return before, self._staged() if staged else self.on_disk()
         if staged:
             raise InputError(f"--staged compares one commit with the index, and {revision} is a range")
         first, last = self.commit(start or "HEAD"), self.commit(end or "HEAD")
@@ -115,6 +116,10 @@ class Repository:
                 raise PatchError(str(error).removeprefix("git: ").replace("error: ", "").split("\n")[0]) from None
             listed = self._listed("ls-files", "--stage", "-z", environment=apart)
             return self._blobs({path: oid for (_, oid, _), path in listed}, apart)
+
+    def _has_no_commit(self) -> bool:
+        """As before the first commit of a repository, or of an orphan branch."""
+        return not _git(self.root, "rev-parse", "--revs-only", "HEAD")
 
     def _staged(self) -> Files:
         entries = list(self._listed("ls-files", "--stage", "-z"))

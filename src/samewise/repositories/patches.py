@@ -13,6 +13,7 @@ from samewise.core.result import Finding
 from samewise.core.settings import Settings
 from samewise.repositories.candidates import read_candidate
 from samewise.repositories.changes import WHOLE_FILE, Pair
+from samewise.repositories.diffs import show_patch
 from samewise.repositories.direct import DirectSearch, is_typed
 from samewise.repositories.edits import AFTER, Edit
 from samewise.repositories.git import Files, PatchError, Repository
@@ -50,7 +51,8 @@ def compare_patches(
     versions = [Version(files, files)]
     for number, patch in enumerate(patches):
         try:
-            version = Version(files, read_candidate(repository, base, patch.name))
+            own = read_candidate(repository, base, patch.name)
+            version, patch.diff = Version(files, own), show_patch(files, own)
         except PatchError as error:
             patch.finding = Finding(sample=number, kind="does_not_apply", input="", detail=f"does not apply: {error}")
             continue

@@ -17,6 +17,7 @@ _UNCALIBRATED = "The confidence is a share of votes, and is uncalibrated."
 @dataclass
 class Patch:
     name: str
+    diff: str = ""
     version: int = 0
     """Its place among the versions that are run. 0 if it is not run."""
     cluster: int | None = None
@@ -103,7 +104,10 @@ def decide(patches: Sequence[Patch], evidence: Evidence, settings: Settings) -> 
         differences=tuple(each.difference(leaders) for each in between),
         findings=tuple(each.finding for each in patches if each.finding),
         untested=untested,
-        clusters=tuple(Cluster(samples=tuple(group), code="") for group in groups),
+        clusters=tuple(
+            Cluster(samples=tuple(group), code=patches[chosen if chosen in group else group[0]].diff)
+            for group in groups
+        ),
         explanation=Explanation(
             inputs_tried=evidence.tried, examples=evidence.existing_tests, domain=_assumed(evidence)
         ),
