@@ -10,7 +10,7 @@ from samewise.programs.outline import Function
 from samewise.repositories.callers import Located
 from samewise.repositories.functions import is_private, plain_name
 from samewise.repositories.search.draft import Draft, Unsuitable
-from samewise.repositories.search.hints import FAR, Hints
+from samewise.repositories.search.hints import FAR, NEAR, Hints
 from samewise.repositories.search.literals import Literals
 from samewise.repositories.search.pool import Pool, Value
 from samewise.repositories.suite.inlining import parameters
@@ -69,6 +69,15 @@ class Calls:
         for function in (*known, *(each for each, _ in hints.functions)):
             if function.node.name == "__init__" or not function.node.name.startswith("_"):
                 self._signatures[function.called_as].append(function.node)
+        # What `**options` may carry to the changed code: its optional parameters, and the names that it looks up.
+        self._handed_on = [
+            word for word, weight in hints.constants[str].items() if weight > NEAR and word.isidentifier()
+        ]
+        for near, _ in hints.functions[:4]:
+            required = parameters(near.node)
+            self._handed_on += [
+                e.arg for e in (*near.node.args.args, *near.node.args.kwonlyargs) if e.arg not in required
+            ]
 
     def add_keyword(self, draft: Draft) -> None:
         with draft.editing(lambda node: isinstance(node, ast.Call) and bool(self._keywords(node))) as call:
@@ -170,16 +179,8 @@ class Calls:
         for function in self._signatures.get(name, ()):
             positional = [each.arg for each in function.args.args if each.arg not in ("self", "cls")]
             names += [*positional[len(call.args) :], *(each.arg for each in function.args.kwonlyargs)]
-            if function.args.kwarg:  # They may be handed on to the changed function.
-                for near, _ in self._hints.functions[:4]:
-                    arguments = near.node.args
-                    names += [
-                        e.arg
-                        for e in (
-                            *arguments.args[len(arguments.args) - len(arguments.defaults) :],
-                            *arguments.kwonlyargs,
-                        )
-                    ]
+            if function.args.kwarg:
+                names += self._handed_on
         given = {each.arg for each in call.keywords}
         weights = {
             each: max(self._hints.names[each], self._hints.constants[str][each], FAR)

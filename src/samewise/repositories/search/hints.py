@@ -11,7 +11,7 @@ from samewise.programs.outline import is_bare_constant
 from samewise.repositories.callers import Located
 from samewise.repositories.edits import Edit
 from samewise.repositories.functions import heads, is_private, mentions, plain_name
-from samewise.repositories.suite.usage import last_name
+from samewise.repositories.suite.usage import bound_by, last_name, names_in
 
 CHANGED, NEAR, FAR = 12.0, 2.0, 0.3
 """The weights of what stands in a changed line, elsewhere in its function, and in a caller."""
@@ -49,6 +49,14 @@ class Hints:
         ]
         changed += [node for key, node in texts[0].items() if key not in texts[1]]
         self._read(changed, CHANGED, total=True)
+        # The statements that set or test the same variables decide whether a changed one runs.
+        variables = names_in(changed) - {"self", "cls"}
+        related = [
+            node
+            for node in texts[1].values()
+            if variables & (bound_by([node]) | names_in(filter(None, [getattr(node, "test", None)])))
+        ]
+        self._read(related, CHANGED / 2, total=True)
         for function in edit.watched:
             self._read([function.node.args, *function.node.body], NEAR, total=True)
             self._add_function(Located(function.module.path, function.name, function.node), CHANGED)

@@ -61,6 +61,8 @@ class Witness:
         """The steps, ending with the expression whose value differs."""
         *steps, last = self.usage.steps
         _, site, _, view = self.split.key
+        if "itertools." in view and "import itertools" not in steps:
+            steps.insert(0, "import itertools")
         if site >= 0 and not hasattr(facts(last).tree, "body"):
             last = subject_of(last, site, view)
         elif site >= 0:
