@@ -12,6 +12,7 @@ from types import CodeType
 
 from samewise.core.facts import facts_of
 from samewise.worker.coverage import Probes
+from samewise.worker.loop_probes import LoopProbes
 from samewise.worker.protocol import Compiled, Subject
 
 FILENAME = "<program>"
@@ -22,6 +23,8 @@ def compile_subject(subject: Subject) -> Compiled:
     probes = Probes()
     with contextlib.suppress(RecursionError):  # Python compiles text that is nested too deeply for a tree.
         tree = ast.parse(subject.source, FILENAME)
+        if subject.coverage and "while" in subject.source:
+            LoopProbes().visit(tree)
         if subject.coverage == "lines":
             probes.mark_parameters(tree, subject.interface.name)
             probes.mark_lines(tree)

@@ -7,6 +7,7 @@ import ast
 from typing import Any
 
 from samewise.core.limits import MAX_PARAMETERS
+from samewise.worker import endless
 
 _TAKE, _PROBE = "__samewise_take__", "__samewise_probe__"
 _MAX_CONDITIONS, MAX_LINES = 2000, 16_000
@@ -20,7 +21,7 @@ class Coverage:
     def __init__(self) -> None:
         self.conditions = 0
         self._taken: set[int] = set()
-        self.names = {_TAKE: self._taken.add, _PROBE: self._probe}
+        self.names = {_TAKE: self._taken.add, _PROBE: self._probe, **endless.NAMES}
 
     def collect(self) -> int:
         """The ways taken since the last collection, under a top bit that tells how many ways there are."""
