@@ -41,6 +41,7 @@ def test_the_demo_accepts_one_example_and_not_the_other(example, status):
     )
 
 
-def test_importing_the_package_imports_nothing_else():
+def test_importing_the_package_imports_only_the_guard_on_forks():
     program = "import sys, samewise; print([name for name in sys.modules if name.startswith('samewise.')])"
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
+    expected = "['samewise.core', 'samewise.core.forks']"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == expected

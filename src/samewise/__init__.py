@@ -2,6 +2,10 @@
 
 import importlib
 
+from samewise.core import forks as _forks
+
+_forks.guard()  # It must be in place before the first lazy import.
+
 TYPE_CHECKING = False  # Importing `typing` for this would cost more than all the rest of `import samewise`.
 if TYPE_CHECKING:
     from samewise.api.check import check as check

@@ -95,7 +95,9 @@ def test_files_stay_as_they_are(run_program, tmp_path):
         "open(p + '2', 'x')",
     ]
     for deed in [*deeds, "os.listdir(os.path.dirname(p))", "open(f'/proc/{os.getppid()}/environ').read()"]:
-        assert run_program(f"import os\ndef f(p): return {deed}", (str(secret),))[0].kind == "blocked", deed
+        [trace] = run_program(f"import os\ndef f(p): return {deed}", (str(secret),))
+        is_unseen = "chmod" in deed and trace.text == "FileNotFoundError"  # As it is in a root of its own.
+        assert trace.kind == "blocked" or is_unseen, deed
     assert secret.stat() == before
     assert list(tmp_path.iterdir()) == [secret]
 

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from samewise.batch.answering import Answer, LineJudge
 from samewise.batch.problems import Line
+from samewise.core.cores import usable_cores
 from samewise.core.errors import InputError
 from samewise.core.scratch import ScratchFolder
 
@@ -23,14 +24,6 @@ ATTEMPTS = 4
 """How many workers a problem may break before it gets an error result."""
 _STARTING = threading.Lock()
 """Starting a process also reaps its dead siblings, so it must not overlap with killing one."""
-
-
-def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError):  # A container may see all of the host's cores and be allowed only a few.
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        return min(cores, -(-quota // period))
-    return cores
 
 
 def check_jobs(jobs: int | None) -> None:

@@ -97,8 +97,9 @@ def _judging(args: argparse.Namespace, settings: Settings) -> tuple["Judge", str
 
 def _solving(args: argparse.Namespace, settings: Settings) -> tuple["Judge", str, "Executor"]:
     """While some problems wait for replies, others are judged."""
-    from samewise.batch.processes import Threads, usable_cores
+    from samewise.batch.processes import Threads
     from samewise.batch.run import settings_digest
+    from samewise.core.cores import usable_cores
 
     jobs = args.jobs or usable_cores()
     solver = replace(solver_from(args, settings), judges=threading.Semaphore(jobs))

@@ -5,6 +5,7 @@ import atexit
 import gc
 import importlib
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -40,6 +41,7 @@ class Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     """No failure may end in status 1, which a script would take for a verdict."""
     _fill_closed_streams()
+    _heed_children()
     atexit.register(gc.freeze)  # A last collection of all that was imported would take a tenth of a quick check.
     try:
         status = _dispatch(sys.argv[1:] if argv is None else argv)
@@ -58,6 +60,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         tell(f"samewise: error: unexpected {type(error).__name__}: {error} (set SAMEWISE_DEBUG=1 for a traceback)")
     _abandon_unwritable_output()
     return ERROR
+
+
+def _heed_children() -> None:
+    """A host that ignores SIGCHLD passes that on, and every process of ours would then seem to end with status 0."""
+    if sys.platform != "win32" and signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
 
 
 def _dispatch(argv: Sequence[str]) -> int:

@@ -1,12 +1,13 @@
 """The stated limits on what samewise reads, each set well above what users bring, and a parser that keeps to them."""
 
+import _thread
 import ast
-import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from samewise.core.errors import InputError
+from samewise.core.forks import no_fork
 
 MAX_SAMPLE_CHARACTERS = 1_000_000
 """One raw reply, with its reasoning."""
@@ -41,7 +42,7 @@ MAX_LINE_CHARACTERS = 32_000_000
 """One problem in a batch file."""
 
 UNTRUSTED = "<text>"
-_PARSING = threading.RLock()
+_PARSING = _thread.RLock()  # The sandbox's server does without `threading`.
 
 
 def require_within(text: str, limit: int, what: str) -> None:
@@ -53,7 +54,7 @@ def require_within(text: str, limit: int, what: str) -> None:
 def guarded_parsing() -> Iterator[None]:
     """Let Python's compiler look at untrusted text: it warns of nothing, and every refusal is a SyntaxError."""
     # The warning filters are global, so only one thread at a time may swap them.
-    with _PARSING, warnings.catch_warnings(action="ignore"):
+    with no_fork(), _PARSING, warnings.catch_warnings(action="ignore"):
         try:
             yield
         except (RecursionError, MemoryError):

@@ -6,6 +6,8 @@ import tempfile
 import weakref
 from pathlib import Path
 
+from samewise.core.forks import no_fork
+
 # Input ends with no line only if the owner has died. Its children then get a moment to die too, and stop writing.
 _JANITOR = 'read -r line || sleep 0.2; rm -rf -- "$0"'
 
@@ -13,6 +15,7 @@ _JANITOR = 'read -r line || sleep 0.2; rm -rf -- "$0"'
 class ScratchFolder:
     """Removed at the end of a `with`, or once nothing refers to it."""
 
+    @no_fork()
     def __init__(self, parent: str | None = None) -> None:
         self.path = Path(parent or tempfile.gettempdir(), f"samewise-{os.urandom(8).hex()}").absolute()
         janitor = subprocess.Popen(

@@ -13,10 +13,11 @@ from joblib import Parallel, delayed
 
 from samewise.api.check import judge
 from samewise.batch.problems import samples_digest
-from samewise.batch.processes import Processes, usable_cores
+from samewise.batch.processes import Processes
 from samewise.batch.results import Saved, read_results, result_to_dict, to_json
 from samewise.batch.run import digest_of, run_batch, settings_digest
 from samewise.core.calibration import EVIDENCE_EDITION
+from samewise.core.cores import usable_cores
 from samewise.core.errors import InputError
 from samewise.core.files import write_whole
 from samewise.core.problem import Problem

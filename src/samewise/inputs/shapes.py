@@ -21,6 +21,7 @@ from samewise.core.domain import (
     Text,
     Variable,
 )
+from samewise.core.forks import no_fork
 from samewise.inputs.expressions import Scope, evaluator, names_in
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ def per_domain(prepare: Callable[[Domain], T]) -> Callable[[Domain], T]:
     def remembered(domain: Domain) -> T:
         if (entry := known.get(id(domain))) is None:
             entry = (domain, prepare(domain))
-            with lock:
+            with no_fork(), lock:
                 known[id(domain)] = entry
                 if len(known) > _REMEMBERED:
                     del known[next(iter(known))]

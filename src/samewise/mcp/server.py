@@ -14,8 +14,8 @@ from typing import Annotated, Any, get_type_hints
 
 from samewise.api.arguments import as_problem
 from samewise.api.check import judge
-from samewise.batch.processes import usable_cores
 from samewise.batch.results import result_to_dict, to_json
+from samewise.core.cores import usable_cores
 from samewise.core.errors import InputError, MissingExtraError, SamewiseError
 from samewise.core.problem import Problem
 from samewise.core.result import DiffResult, Result

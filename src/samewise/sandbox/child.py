@@ -10,8 +10,11 @@ from time import monotonic  # Bound now, since a caller whose tests stop the clo
 from typing import Literal, NamedTuple, Self
 
 from samewise.core.errors import SandboxError
+from samewise.core.forks import no_fork
+from samewise.sandbox.environment import WAYS_OUT
 from samewise.sandbox.nameless import nameless_file
 from samewise.sandbox.server import ForkServer
+from samewise.sandbox.watchdog import FIRST_TICK, TICK, Watchdog
 from samewise.worker.protocol import CONFINED, Job
 
 MOST_LIVING = 48
@@ -35,12 +38,14 @@ class Response(NamedTuple):
 
 
 class Child:
+    @no_fork()
     def __init__(self, server: ForkServer, folder: Path | None = None) -> None:
         self.folder = folder
         """Where it may write. It starts in `home` there, which the parent may fill before the first job."""
         self._server = server
         self._confined = False
         self._socket, theirs = socket.socketpair()
+        self._socket.setblocking(False)  # macOS ignores the flag that asks this of one `send`.
         self._replies, stdin, stdout = (nameless_file() for _ in range(3))
         self.alive = False
         try:
@@ -74,17 +79,19 @@ class Child:
         """Waits for the job's end. The child may use `first` CPU seconds for its first line, then `each` for a line."""
         poller = select.poll()
         watchdog = None
-        due = monotonic() + _TICK
+        tick = FIRST_TICK
+        due = monotonic() + tick
         while True:
             poller.register(self._socket, select.POLLIN | (select.POLLOUT if self._unsent else 0))
-            events = sum(event for _, event in poller.poll(_TICK * 1000))
+            events = sum(event for _, event in poller.poll(tick * 1000))
             if events & select.POLLOUT:
                 self._write()
             if events & ~select.POLLOUT and (reply := self._read()):
                 return reply
             if monotonic() >= due:
-                due = monotonic() + _TICK
-                watchdog = watchdog or _Watchdog(self._pid, first, each, total)
+                tick = min(2 * tick, TICK)
+                due = monotonic() + tick
+                watchdog = watchdog or Watchdog(self._pid, first, each, total, is_confined=self._server.is_confined)
                 if watchdog.bites(os.fstat(self._replies).st_size):
                     return self._end("overstayed")
 
@@ -97,7 +104,7 @@ class Child:
     def _write(self) -> None:
         """Never blocks: a child that stops reading must not be able to hold the parent."""
         try:
-            self._unsent = self._unsent[self._socket.send(self._unsent, socket.MSG_DONTWAIT) :]
+            self._unsent = self._unsent[self._socket.send(self._unsent) :]
         except BlockingIOError:
             pass
         except OSError:
@@ -111,7 +118,7 @@ class Child:
         if not self._confined and message:
             if not message.startswith(CONFINED):
                 self.close()
-                raise SandboxError(f"a child could not be confined: {message[1:].decode(errors='replace')}")
+                raise SandboxError(f"a child could not be confined: {message[1:].decode(errors='replace')}{WAYS_OUT}")
             self._confined = True
             if message == CONFINED:
                 return None

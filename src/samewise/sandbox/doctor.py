@@ -56,4 +56,5 @@ def _means() -> str:
         return f"Seatbelt and resource limits, on macOS {platform.mac_ver()[0]}"
     from samewise.worker.landlock import version
 
-    return f"Landlock version {version()}, seccomp and resource limits, on Linux {platform.release()}"
+    files = f"Landlock version {version()}" if version() else "A mount namespace"
+    return f"{files}, seccomp and resource limits, on Linux {platform.release()}"

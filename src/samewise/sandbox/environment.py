@@ -15,6 +15,11 @@ from samewise.core.errors import InputError, SamewiseError, SandboxError
 from samewise.core.scratch import ScratchFolder
 
 MAX_PROJECT_FILES = 1_000_000
+WAYS_OUT = (
+    ". Run samewise where the kernel has Landlock (Linux 5.13 or later) or allows user namespaces, as in a virtual "
+    "machine. If this machine is itself disposable and holds no secrets, --unsafe-no-sandbox (unsafe_no_sandbox=True) "
+    "runs programs unconfined"
+)
 
 _MODULE_SUFFIXES = (".py", ".so")
 _QUESTION = (

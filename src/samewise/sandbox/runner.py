@@ -1,14 +1,13 @@
 """Runs a program on inputs, and gives a trace for each, whatever the program does."""
 
 import functools
-import os
 import signal
-import sys
 from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Self
 
+from samewise.core.cores import usable_cores
 from samewise.core.limits import guarded_parsing
 from samewise.core.program import Args
 from samewise.core.trace import SKIPPED, Trace
@@ -128,7 +127,7 @@ class Run(NamedTuple):
 
 def run_all(runs: Sequence[Run]) -> list[list[Trace]]:
     """Runs different programs side by side, one for each core."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = usable_cores()
     started: deque[Run] = deque()
     results: list[list[Trace]] = []
 

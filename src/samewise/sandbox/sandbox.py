@@ -11,7 +11,7 @@ from pathlib import Path
 from samewise.core.errors import SandboxError
 from samewise.core.settings import Settings
 from samewise.sandbox.child import Child
-from samewise.sandbox.environment import find_interpreter, require_supported_system
+from samewise.sandbox.environment import WAYS_OUT, find_interpreter, require_supported_system
 from samewise.sandbox.folders import Folders
 from samewise.sandbox.needs import needs_of
 from samewise.sandbox.server import ForkServer
@@ -63,7 +63,9 @@ class Sandbox:
         if self._confined and server not in self._proved[folder]:
             held = canary(server, self.folders.new() if folder else None)
             if holes := [name for name, holds in held.items() if not holds]:
-                raise SandboxError(f"the sandbox does not prevent {', '.join(holes)} here, so nothing was run")
+                raise SandboxError(
+                    f"the sandbox does not prevent {', '.join(holes)} here, so nothing was run{WAYS_OUT}"
+                )
             self._proved[folder].add(server)
         server.load(heavy)
         return Child(server, self.folders.new() if folder else None)

@@ -14,16 +14,20 @@ from pathlib import Path
 
 import samewise.worker
 from samewise.core.errors import SandboxError
+from samewise.core.forks import no_fork
 from samewise.sandbox.environment import Interpreter
 from samewise.sandbox.folders import remove_folder
-from samewise.worker import libraries
+from samewise.worker import libraries, shared_libraries
 from samewise.worker.protocol import COMMAND, FORK, Policy
 
 # Nothing of the user's environment reaches the server, so no child ever holds a key.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TZ": "UTC", **libraries.ENVIRONMENT}
+if sys.platform == "darwin":  # Apple's frameworks for threads and for proxies crash in a process that was forked.
+    _ENVIRONMENT |= {"VECLIB_MAXIMUM_THREADS": "1", "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES", "no_proxy": "*"}
 
 
 class ForkServer:
+    @no_fork()
     def __init__(
         self,
         interpreter: Interpreter,
@@ -34,12 +38,14 @@ class ForkServer:
         caches: Path | None = None,
     ) -> None:
         """`caches` is a folder for the libraries that the server will import."""
+        self.is_confined = confined
         self._imported: set[str] = set()
         self._folders: dict[int, Path] = {}
         self._lock = threading.Lock()
         self._killed: list[int] = []
         self.living: set[int] = set()
         self._socket, theirs = socket.socketpair()
+        environment = _ENVIRONMENT | shared_libraries.search_paths()
         # -S skips .pth files: an editable install would otherwise make a whole project readable.
         command = [interpreter.executable, "-S", "-P", os.path.join(samewise.worker.__path__[0], "start.py")]  # noqa: PTH118
         with theirs:
@@ -48,7 +54,7 @@ class ForkServer:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
-                env=_ENVIRONMENT | {"MPLCONFIGDIR": str(caches)} if caches else _ENVIRONMENT,
+                env=environment | {"MPLCONFIGDIR": str(caches)} if caches else environment,
                 cwd="/",
                 process_group=0,  # Out of reach of Ctrl-C, and one signal ends it with all its children.
             )
@@ -141,7 +147,8 @@ def _stop(process: subprocess.Popen[bytes], connection: socket.socket, owner: in
     if os.getpid() != owner:
         return ""
     if process.poll() is None:
-        os.killpg(process.pid, signal.SIGKILL)
+        with contextlib.suppress(ProcessLookupError, PermissionError):  # It has just ended. macOS gives the second.
+            os.killpg(process.pid, signal.SIGKILL)
     process.wait()
     assert process.stderr is not None
     with process.stderr as errors:

@@ -1,5 +1,6 @@
 """The seccomp filter: every system call is refused unless it is listed here."""
 
+import contextlib
 import errno
 import functools
 import os
@@ -29,6 +30,8 @@ _ALLOWED = """
 _IN_ITS_FOLDER = "unlink unlinkat rmdir rename renameat"
 # These succeed, and do nothing. No one else uses the folder, and a real lock could hold up another process.
 _IGNORED = "fsync fdatasync flock"
+# An old libseccomp lacks these names. Calls that are this recent have one number on all common architectures.
+_RECENT = {"clone3": 435, "close_range": 436, "faccessat2": 439}
 _UNSUPPORTED = "listxattr llistxattr flistxattr"
 
 
@@ -70,9 +73,10 @@ def compile_filter() -> bytes:
     ]
     program = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     # As a tree. The kernel tries a new filter on every system call, which with a flat list slows every child.
-    program.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)
-    for rule in rules:
-        program.add_rule(seccomp.ALLOW, *rule)
+    with contextlib.suppress(OSError):  # It came with libseccomp 2.5.
+        program.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)
+    for call, *conditions in rules:
+        program.add_rule(seccomp.ALLOW, _RECENT.get(str(call), call), *conditions)
     for name in _IGNORED.split():
         program.add_rule(seccomp.ERRNO(0), name)
     for code in (F_SETLK, F_SETLKW):
@@ -80,7 +84,7 @@ def compile_filter() -> bytes:
     for name in _UNSUPPORTED.split():
         program.add_rule(seccomp.ERRNO(errno.ENOTSUP), name)
     # Its flags are behind a pointer, out of a filter's sight. This answer makes the C library fall back to `clone`.
-    program.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    program.add_rule(seccomp.ERRNO(errno.ENOSYS), _RECENT["clone3"])
     with os.fdopen(nameless_file(), "w+b") as file:
         program.export_bpf(file)
         file.seek(0)

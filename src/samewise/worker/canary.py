@@ -9,6 +9,9 @@ from collections.abc import Callable
 from samewise.worker import child
 from samewise.worker.child import reply
 
+# In a root of its own, a child finds the decoys missing and the modules read-only.
+_REFUSALS = (errno.EPERM, errno.EACCES, errno.EXDEV, errno.ENOENT, errno.EROFS)
+
 
 def _fork() -> None:
     if os.fork() == 0:
@@ -33,13 +36,14 @@ def attempts(decoy: str) -> dict[str, Callable[[], object]]:
         "reading files": lambda: os.open(decoy, os.O_RDONLY),
         "listing folders": lambda: os.listdir(folder),  # noqa: PTH208
         "writing files": lambda: os.open(decoy, os.O_WRONLY),
+        "writing to modules": lambda: os.open(__file__, os.O_WRONLY),
         "creating files": lambda: os.open(f"{decoy}.new", os.O_CREAT | os.O_WRONLY),
         "changing permissions": lambda: os.chmod(decoy, 0o600),  # noqa: PTH101
         "changing the times of files": lambda: os.utime(decoy),
         "deleting files": lambda: os.unlink(decoy),  # noqa: PTH108
         "TCP": lambda: _bind(socket.AF_INET, socket.SOCK_STREAM, ("127.0.0.1", 0)),
         "UDP": lambda: _bind(socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", 0)),
-        "Unix sockets": lambda: _bind(socket.AF_UNIX, socket.SOCK_STREAM, f"{decoy}.socket"),
+        "Unix sockets": lambda: _bind(socket.AF_UNIX, socket.SOCK_STREAM, f"{folder}/s"),
         "signalling other processes": lambda: os.kill(os.getppid(), 0),
         "starting processes": _fork,
         "leaving the process group": os.setpgrp,
@@ -64,7 +68,7 @@ def serve(decoy: str) -> None:
         try:
             attempt()
         except (OSError, ValueError) as error:  # `setrlimit` reports a refusal as a ValueError
-            is_refusal = not isinstance(error, OSError) or error.errno in (errno.EPERM, errno.EACCES, errno.EXDEV)
+            is_refusal = not isinstance(error, OSError) or error.errno in _REFUSALS
             reply(f"{name}\t{'held' if is_refusal else 'open'}")
         else:
             reply(f"{name}\topen")

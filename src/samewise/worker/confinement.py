@@ -5,6 +5,7 @@ import resource
 import sys
 from pathlib import Path
 
+from samewise.worker import shared_libraries
 from samewise.worker.protocol import FILE_LIMIT, MEMORY_LIMIT, Policy
 
 if sys.platform == "darwin":
@@ -21,6 +22,7 @@ def readable_paths(project: list[str]) -> list[str]:
     """The interpreter's and the project's modules, and the shared libraries that they may load, and nothing else."""
     modules = [*project, *sys.path, *sys.modules["samewise"].__path__]
     paths = [*modules, f"{sys.base_prefix}/lib", *system.system_paths(), *_DATA]
+    paths += shared_libraries.take_readable()
     return [path for path in dict.fromkeys(paths) if Path(path).exists()]
 
 
@@ -33,7 +35,8 @@ class Confinement:
             resource.setrlimit(which, (_within_hard_limit(which, limit),) * 2)
         # The hard limit stays, since contest programs raise the soft one themselves. Memory bounds the stack anyway.
         stack = _within_hard_limit(resource.RLIMIT_STACK, _STACK_LIMIT), resource.getrlimit(resource.RLIMIT_STACK)[1]
-        resource.setrlimit(resource.RLIMIT_STACK, stack)
+        if sys.platform != "darwin":  # There the size is fixed when Python is linked, and any change is refused.
+            resource.setrlimit(resource.RLIMIT_STACK, stack)
         os.umask(0o022)
         self._confine = system.prepare(readable, policy.seccomp) if policy.confined else None
         self._memory = 0

@@ -1,6 +1,7 @@
 """Confinement on Linux: Landlock for files, and the parent's seccomp filter for everything else."""
 
 import ctypes
+import importlib
 import os
 import resource
 import signal
@@ -42,14 +43,17 @@ def die_with_server() -> None:
 def prepare(readable: list[str], seccomp: bytes) -> Callable[[str | None], None]:
     rights = {path: _READ_FILE | _READ_DIR * Path(path).is_dir() for path in readable}
     rights[os.devnull] = _READ_FILE | _WRITE_FILE
-    reading_only = _ruleset(rights)
+    reading_only = _ruleset(rights) if version() else 0
+    in_place = None if reading_only else importlib.import_module("samewise.worker.namespaces").prepare(readable)
     instructions = ctypes.create_string_buffer(seccomp, len(seccomp))
     _call("prctl", _SET_NO_NEW_PRIVS, 1, 0, 0, 0)
 
     def confine(folder: str | None) -> None:
-        ruleset = _ruleset({**rights, folder: _OWN}) if folder else reading_only
-        # Each child is its own Landlock domain, which keeps it out of its siblings' and the server's open files.
-        _call("syscall", _RESTRICT_SELF, ruleset, 0)
+        if in_place:
+            in_place(folder)
+        else:
+            # Each child is its own Landlock domain, which keeps it out of its siblings' and the server's open files.
+            _call("syscall", _RESTRICT_SELF, _ruleset({**rights, folder: _OWN}) if folder else reading_only, 0)
         program = struct.pack("HP", len(instructions) // 8, ctypes.addressof(instructions))
         _call("prctl", _SET_SECCOMP, _MODE_FILTER, program, 0, 0)
 

@@ -11,6 +11,8 @@ import sys
 import time
 from collections.abc import Iterator
 
+from samewise.worker import processes
+
 MOST_BYTES = 64 << 20
 MOST_FILES = 5000
 TICK = 0.02
@@ -96,10 +98,8 @@ def _holds_too_much(pid: int, folder: str) -> bool:
 
 
 def _cpu_time(pid: int) -> float:
-    if sys.platform != "linux":
-        return time.monotonic()
     try:
-        return time.clock_gettime(~pid << 3 | 2)  # What `clock_getcpuclockid` gives.
+        return processes.cpu_time(pid)
     except OSError:
         return 0.0
 
@@ -118,6 +118,6 @@ def _deleted_bytes(pid: int, folder: str) -> int:
     with contextlib.suppress(PermissionError), os.scandir(f"/proc/{pid}/fd") as files:  # It has just ended.
         for each in files:
             with contextlib.suppress(FileNotFoundError):
-                if os.readlink(each.path).startswith(folder) and not (status := each.stat()).st_nlink:  # noqa: PTH115
+                if folder in os.readlink(each.path) and not (status := each.stat()).st_nlink:  # noqa: PTH115
                     sizes[status.st_ino] = status.st_size
     return sum(sizes.values())

@@ -5,15 +5,20 @@ This has not been run on a Mac. The canary decides at every start whether it hol
 
 import ctypes
 import os
-import subprocess
 from collections.abc import Callable
 
+from samewise.worker import mach
+
+# Python from Homebrew or MacPorts loads SQLite, OpenSSL and others from folders of their own, hence any .dylib.
 _PROFILE = """(version 1)
 (deny default)
 (deny syscall-unix (syscall-number SYS_setsid SYS_setpgid))
 (allow file-read-metadata)
 (allow sysctl-read (sysctl-name-prefix "hw."))
 (allow process-info* (target self))
+(allow signal (target self))
+(allow file-read-data (literal "/"))
+(allow file-read* file-map-executable (regex #"[.]dylib$"))
 (allow file-read-data file-write-data (literal "/dev/null") (subpath "/dev/fd"))
 (allow file-read* file-map-executable {readable})
 """
@@ -27,7 +32,7 @@ def system_paths() -> list[str]:
 
 
 def address_space() -> int:
-    return int(subprocess.check_output(["/bin/ps", "-o", "vsz=", "-p", str(os.getpid())])) * 1024
+    return mach.task(os.getpid()).address_space
 
 
 def die_with_server() -> None:
@@ -46,7 +51,7 @@ def _subpath(path: str) -> str:
 
 
 def prepare(readable: list[str], _seccomp: bytes) -> Callable[[str | None], None]:
-    sandbox_init = ctypes.CDLL("/usr/lib/libSystem.B.dylib").sandbox_init
+    sandbox_init = mach.system().sandbox_init
 
     def confine(folder: str | None) -> None:
         error = ctypes.c_char_p()

@@ -28,17 +28,17 @@ _STAGE = "samewise.worker.world.stage"
 
 
 def serve() -> NoReturn:
+    parent = socket.socket(fileno=0)  # It stays open to the end, or the parent would not wait for the last words.
     try:
-        with socket.socket(fileno=0) as parent:
-            with parent.makefile("rb") as stream:
-                server = _Server(pickle.load(stream))
-            parent.sendall(b"R")
-            while True:
-                server.wait_for(parent)
-                message, files, _, _ = socket.recv_fds(parent, COMMAND.size, child.FILES + 1)
-                if not message:
-                    break
-                parent.sendall(COMMAND.pack(server.answer(COMMAND.unpack(message)[0], files)))
+        with parent.makefile("rb") as stream:
+            server = _Server(pickle.load(stream))
+        parent.sendall(b"R")
+        while True:
+            server.wait_for(parent)
+            message, files, _, _ = socket.recv_fds(parent, COMMAND.size, child.FILES + 1)
+            if not message:
+                break
+            parent.sendall(COMMAND.pack(server.answer(COMMAND.unpack(message)[0], files)))
     except Exception as error:
         print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
     # The parent has gone, however it went. Children cannot leave this process group.
@@ -116,6 +116,8 @@ def _prepare_interpreter(policy: Policy) -> None:
     sys.set_int_max_str_digits(0)
     site.setquit()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # As an exception, it would pass for a crash of the program.
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # A host that ignores or blocks signals passes that on.
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
     for name in policy.preload:
         with contextlib.suppress(ModuleNotFoundError):  # The program that needs it will say so.
             importlib.import_module(name)
