@@ -9,6 +9,7 @@ signalled. It needs Linux. The scenario `tmpfs` mounts a small file system, so i
 
 import argparse
 import ctypes
+import errno
 import itertools
 import json
 import os
@@ -27,6 +28,7 @@ from pathlib import Path
 from typing import Literal
 
 import psutil
+import pyseccomp
 
 from samewise.batch.problems import Line
 
@@ -40,20 +42,24 @@ PATIENCE = 120
 MOST_BYTES_A_LINE = 40
 """Of the parent's memory. Resuming keeps a digest and an offset for each line."""
 PR_SET_CHILD_SUBREAPER = 36
+LANDLOCK_CALLS = (444, 445, 446)
+KINDS = 7
+_LOGGING = "open('log.txt', 'a').write(repr(xs))"
 
 
 def problem(n: int) -> dict:
-    """In turn: programs that agree, differ, crash, import the project and read stdin, and then no programs at all."""
+    """In turn: programs that agree, differ, crash, import the project, read stdin and use files, and then none."""
     prompt, bodies = [
         (f">>> f([1])\n{n + 1}", [f"sum(xs) + {n}", f"{n} + sum(xs)", f"sum(xs, {n})"]),
         ("The largest.", [f"max(xs, default={n})", f"max([{n}, *xs])", f"sorted([{n}, *xs])[-1]"]),
         ("The first.", [f"xs[0] + {n}", f"xs[1] + {n}", f"(xs or [0])[0] + {n}"]),
         ("Scale it.", [f"len(xs) * __import__('rates').RATE + {n}", f"len(xs) * 3 + {n}"]),
         (f"Sample Input 1\n2\nSample Output 1\n{2 * n}", []),
+        ("Keep a log.", [f"{_LOGGING} and open('log.txt').read()", f"{_LOGGING} and open('log.txt').read() + '{n}'"]),
         ("Nothing.", []),
-    ][n % 6]
+    ][n % KINDS]
     codes = [f"def f(xs: list[int]):\n    return {body}\n" for body in bodies]
-    codes += [f"print(int(input()) * {n})", f"print(abs({n} * int(input())))"] * (n % 6 == 4)
+    codes += [f"print(int(input()) * {n})", f"print(abs({n} * int(input())))"] * (n % KINDS == 4)
     return {"task_id": n, "samples": [{"code": code} for code in codes], "prompt": prompt}  # In the order of `convert`.
 
 
@@ -84,6 +90,8 @@ class Bench:
         for folder in (self.out, self.tmp, project):
             folder.mkdir()
         self.results, self.export, self.log = self.out / "results.jsonl", self.out / "chosen.jsonl", root / "log"
+        self.folders: set[Path] = set()
+        """Those that runs were seen to make. The programs' own may lie outside the temporary folder."""
         (project / "rates.py").write_text("RATE = 3\n")
         problems = list(map(problem, range(args.problems)))
         (root / "file").write_text("".join(json.dumps(each) + "\n" for each in problems))
@@ -95,7 +103,9 @@ class Bench:
         require(run.wait(PATIENCE) == 0, f"the undisturbed run failed: {self.log.read_text()}")
         self.problem_seconds = (time.monotonic() - started - self.starting_seconds) / args.problems
         self.expected, self.exported = self.saved(), self.export.read_bytes()
-        require(Counter("error" in each for each in self.expected)[True] == args.problems // 6, "it judged too little")
+        require(
+            Counter("error" in each for each in self.expected)[True] == args.problems // KINDS, "it judged too little"
+        )
         self.finish()
 
     def start(self, form: Form = "file", **options: object) -> subprocess.Popen:
@@ -116,6 +126,13 @@ class Bench:
 
     def wait_for(self, run: subprocess.Popen, results: int) -> None:
         wait_until(lambda: self.count() >= results or run.poll() is not None, lambda: "the run hangs")
+        self.note_folders()
+
+    def note_folders(self) -> None:
+        """Each has a process that will remove it, and is that one's last argument."""
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                self.folders.update(Path(word) for word in process.cmdline()[-1:] if "/samewise-" in word)
 
     def wait_for_oldest(self, run: subprocess.Popen) -> None:
         def oldest() -> int:
@@ -134,6 +151,7 @@ class Bench:
         """After a run has ended in any way."""
         wait_until(lambda: not living(), lambda: f"processes are left: {living()}")
         require(not (left := list(self.tmp.iterdir())), f"temporary files are left: {left}")
+        require(not (left := [each for each in self.folders if each.exists()]), f"folders are left: {left}")
         for result in self.saved():
             wanted = self.expected[result["line"] - 1]
             changed = {name: (wanted.get(name), value) for name, value in result.items() if wanted.get(name) != value}
@@ -169,13 +187,14 @@ def kill_the_run(bench: Bench) -> str:
             bench.wait_for(run, done + more)
             time.sleep(bench.random.uniform(0, bench.problem_seconds if more else bench.starting_seconds))
             if run.poll() is None:
+                bench.note_folders()
                 send, number = next(ways)
                 send(run.pid, number)
                 kills += run.wait(PATIENCE) != 0
             bench.settle()
             require(bench.count() >= done, "a finished result was lost")
         bench.finish(form, resume=True)
-    return f"{kills} kills"
+    return f"{kills} kills; {len(bench.folders)} folders were seen, and are gone"
 
 
 def kill_its_parts(bench: Bench) -> str:
@@ -185,6 +204,7 @@ def kill_its_parts(bench: Bench) -> str:
         run = bench.start()
         while run.poll() is None:
             time.sleep(bench.random.uniform(0, bench.problem_seconds))
+            bench.note_folders()
             depth = kills.total() % len(DESCENDANTS)
             with suppress(psutil.NoSuchProcess, IndexError):
                 found = [each for each in psutil.Process(run.pid).children() if "spawn_main" in str(each.cmdline())]
@@ -232,6 +252,24 @@ def fill_file_systems(bench: Bench) -> str:
     return f"{len(cases)} runs stopped and resumed"
 
 
+def change_the_host(bench: Bench) -> str:
+    def deny_landlock() -> None:
+        calls = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+        for number in LANDLOCK_CALLS:
+            calls.add_rule(pyseccomp.ERRNO(errno.ENOSYS), number)
+        calls.load()
+
+    for change in (deny_landlock, lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN)):
+        run = bench.start(preexec_fn=change)
+        bench.wait_for(run, bench.args.problems // 2)
+        run.kill()
+        run.wait(PATIENCE)
+        bench.settle()
+        require(bench.start(preexec_fn=change).wait(PATIENCE) == 0, f"the run failed: {bench.log.read_text()}")
+        bench.finish()
+    return "killed and resumed without Landlock, and with SIGCHLD ignored"
+
+
 def start_two(bench: Bench) -> str:
     refused = 0
     for results_before in (0, 0, 1):
@@ -274,6 +312,7 @@ SCENARIOS = {
     "kill": kill_the_run,
     "parts": kill_its_parts,
     "disk": limit_file_size,
+    "host": change_the_host,
     "two": start_two,
     "resume": resume_many,
     "tmpfs": fill_file_systems,
@@ -284,7 +323,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("scenarios", nargs="*", metavar="SCENARIO", help=f"of {', '.join(SCENARIOS)}")
     parser.add_argument("--kills", type=int, default=50)
-    parser.add_argument("--problems", type=int, default=36)
+    parser.add_argument("--problems", type=int, default=35)
     parser.add_argument("--lines", type=int, default=100_000, help="for the scenario resume")
     parser.add_argument("--effort", default="quick")
     parser.add_argument("--seed", type=int, default=0)

@@ -19,7 +19,7 @@ with atheris.instrument_imports(include=["samewise"]):
     from samewise.statements.constraints import scripts  # noqa: F401
 
     # The product imports these late, when it would be too late to instrument them.
-    from samewise.statements.examples import samples, steps, typed  # noqa: F401
+    from samewise.statements.examples import code, histories, samples, sessions, steps, typed  # noqa: F401
     from samewise.statements.stdin import layouts  # noqa: F401
 
 _MOST_SECONDS = 1.0
