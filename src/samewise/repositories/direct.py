@@ -38,6 +38,11 @@ class DirectSearch:
         problem, interface, programs = self._prepared(pair, versions)
         return interface, compare_programs(problem, self._settings, interface, programs)
 
+    def is_called_with_literals(self, pair: Pair) -> bool:
+        """Whether it is a function, and the project's own calls of it show what to pass."""
+        is_function = isinstance(pair.before.definitions[pair.name], Function)
+        return is_function and bool(self._callers.of(pair.name, pair.before))
+
     def samples(self, pair: Pair, versions: tuple[int, int] = (0, 1)) -> list[Usage]:
         """Calls that the later version answers, some for each way through it."""
         try:

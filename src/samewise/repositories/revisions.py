@@ -8,23 +8,20 @@ from typing import Literal, NamedTuple
 
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem
-from samewise.core.result import DiffResult
 from samewise.core.settings import Settings
-from samewise.repositories.changes import TOP_LEVEL, Pair
-from samewise.repositories.direct import DirectSearch, is_typed
+from samewise.repositories.changes import TOP_LEVEL
 from samewise.repositories.edits import AFTER, BEFORE, Edit
+from samewise.repositories.fallback import BEFORE_AND_AFTER, Fallback
 from samewise.repositories.git import Repository
 from samewise.repositories.modules import is_test_file
 from samewise.repositories.project import Project, Version
-from samewise.repositories.result import Change, RevisionDifference, RevisionResult
+from samewise.repositories.result import Change, RevisionResult
 from samewise.repositories.search.splits import Judge
-from samewise.repositories.search.witnesses import Goal, Witness
+from samewise.repositories.search.witnesses import Witness
 from samewise.repositories.suite.usage import Usage, facts
-from samewise.repositories.unseen import unseen_change
 from samewise.sandbox.sandbox import shared_sandbox
 
-_BEFORE_AND_AFTER = Goal(BEFORE, (AFTER,))
-_MOST_CALLERS, _MOST_IMPORTED = 3, 40
+_MOST_IMPORTED = 40
 
 
 class Unreached(NamedTuple):
@@ -96,9 +93,6 @@ def _overall(changes: Sequence[Change]) -> Literal["differs", "incomplete", "no_
 class _Comparison:
     def __init__(self, project: Project, problem: Problem) -> None:
         self._project, self._problem, self._version = project, problem, project.versions[AFTER]
-        self._direct = DirectSearch(project, problem)
-        self._settled: dict[Edit, Change] = {}
-        self._reasons: dict[Edit, str] = {}
         self.tests_run = 0
 
     def changes(
@@ -122,7 +116,7 @@ class _Comparison:
         self._search = search = self._project.search(
             Judge(self._project.settings.ignore, frozenset(version.found.new_names))
         )
-        search.leads.goals, search.leads.every_cause = [_BEFORE_AND_AFTER], True
+        search.leads.goals, search.leads.every_cause = [BEFORE_AND_AFTER], True
         search.leads.only_through_changes = version.edits != version.found.edits
         # What the user says of one function holds for direct calls, and a test's calls need not keep to it.
         if not (self._problem.requires or self._problem.compare or self._problem.examples):
@@ -130,7 +124,9 @@ class _Comparison:
             search.offer(self._project.proposed(proposed))
             suites = (self._project.tests(side, is_in_suite) for side in (BEFORE, AFTER))
             search.run(heapq.merge(*suites, key=lambda test: -test.score))
-        samples = [usage for edit in version.edits for usage in self._beyond_the_tests(edit)]
+        self._fallback = Fallback(self._project, self._problem, search)
+        explained = set(map(self._edit_behind, search.leads.witnesses))
+        samples = [usage for edit in version.edits if edit not in explained for usage in self._fallback.attempt(edit)]
         if samples:
             search.offer(samples)
             search.run(briefly=True)
@@ -142,7 +138,7 @@ class _Comparison:
 
     def _unreached(self) -> Iterator[Unreached]:
         for edit in self._version.edits:
-            if edit not in self._settled and (lines := self._search.targets.unreached(AFTER, edit)):
+            if edit not in self._fallback.settled and (lines := self._search.targets.unreached(AFTER, edit)):
                 module = edit.pair.after
                 yield Unreached(self._project.place(AFTER, module)[1], module.outline.source, edit.name, tuple(lines))
 
@@ -154,74 +150,6 @@ class _Comparison:
                 name = self._project.place(BEFORE, module)[1]
                 if all(part.isidentifier() and part != "__main__" for part in name.split(".")):
                     yield Usage((f"import {name}",), path)
-
-    def _beyond_the_tests(self, edit: Edit) -> list[Usage]:
-        """Settles the edit by direct calls if it can, and otherwise gives calls that lead to it."""
-        search, pair = self._search, edit.pair
-        if any(self._edit_behind(each) is edit for each in search.leads.witnesses):
-            return []
-        is_exercised = not search.targets.unreached(AFTER, edit)
-        is_public = self._problem.entry_point or self._project.is_public(BEFORE, pair.before, pair.name)
-        is_known_to_tests = search.tests_near and search.targets.has_entered(AFTER, edit)
-        if (is_exercised or is_known_to_tests) and not (is_public and is_typed(pair)):
-            return []
-        if search.leads.witnesses and search.tests_near:
-            return []  # The answer is known, and invented inputs would add little to it.
-        if is_public and self._settle(edit, pair, is_exercised=is_exercised):
-            return []
-        if is_exercised or self._problem.entry_point:
-            return []
-        callers = self._project.public_callers(AFTER, edit)
-        for caller in callers[:_MOST_CALLERS]:
-            if self._settle(edit, caller, is_only_way=len(callers) == 1 and not is_public):
-                return []
-        return [
-            each
-            for caller in [*([pair] if is_public else []), *callers[:_MOST_CALLERS]]
-            for each in self._direct.samples(caller)
-        ]
-
-    def _settle(self, edit: Edit, pair: Pair, *, is_exercised: bool = False, is_only_way: bool = False) -> bool:
-        """By direct calls of `pair`, which is the edited definition or one that calls it."""
-        is_own = pair is edit.pair
-        try:
-            interface, found = self._direct.compare(pair)
-        except InputError as error:
-            self._reasons.setdefault(edit, str(error) if is_own else f"through {pair.name}, {error}")
-            return False
-        change = Change(
-            path=edit.path, name=edit.name, status="differs", inputs_compared=found.inputs_compared, domain=found.domain
-        )
-        if found.result == "differs":
-            if differences := tuple(self._confirmed(found, pair, edit)):
-                self._settled[edit] = replace(change, differences=differences)
-        elif unseen := is_own and unseen_change(pair, interface):
-            self._reasons[edit] = f"no difference showed, but {unseen}"
-        elif found.result == "proved" and (is_own or is_only_way):
-            self._settled[edit] = replace(change, status="proved", domain=found.bounds)
-        elif found.result == "no_difference_found" and is_own and not is_exercised and not self._leaves_its_file(edit):
-            self._settled[edit] = replace(change, status="no_difference_found")
-        return edit in self._settled
-
-    @staticmethod
-    def _leaves_its_file(edit: Edit) -> bool:
-        """The search on one function watches no lines in other files."""
-        return any(line.function.module.path not in (edit.path, edit.pair.before.path) for line in edit.required)
-
-    def _confirmed(self, found: DiffResult, pair: Pair, edit: Edit) -> Iterator[RevisionDifference]:
-        """Where tests show how the code is used, a difference on invented inputs has to pass their judge as well."""
-        search = self._search
-        has_tests = bool(search.tests_near and search.targets.has_entered(AFTER, edit))
-        for each in found.differences:
-            usages = (self._direct.usage(each.input, pair, with_sharing=sharing) for sharing in (False, True))
-            trusted = (usage if has_tests else replace(usage, trust="test") for usage in usages if usage)
-            witnesses = (search.leads.witness_of(usage, _BEFORE_AND_AFTER, as_it_is=not has_tests) for usage in trusted)
-            plain = RevisionDifference(input=each.input, outcomes=each.outcomes, answers=each.answers)
-            if witness := next(filter(None, witnesses), None):
-                own = witness.difference()
-                yield own if has_tests else replace(plain, cause=own.cause, gravity=own.gravity, test=own.test)
-            elif not has_tests:
-                yield replace(plain, cause=str(next(iter([*edit.required, *edit.readers]), "")))
 
     def _edit_behind(self, witness: Witness) -> Edit | None:
         if witness.cause:
@@ -266,20 +194,22 @@ class _Comparison:
         )
         if witnesses:
             return replace(change, differences=tuple(each.difference() for each in witnesses))
-        if edit in self._settled:
-            return self._settled[edit]
-        if failure := self._search.leads.doubt_about(AFTER, edit):
+        fallback = self._fallback
+        doubt = self._search.leads.doubt_about(AFTER, edit) or fallback.doubts.get(edit)
+        if edit in fallback.settled and (fallback.settled[edit].differences or not doubt):
+            return fallback.settled[edit]
+        if doubt:
             return replace(
-                change, status="not_compared", reason=failure, untested=(f"{edit.path} {edit.name}: {failure}.",)
+                change, status="not_compared", reason=doubt, untested=(f"{edit.path} {edit.name}: {doubt}.",)
             )
-        unreached = targets.unreached(AFTER, edit)
-        reason = self._reasons.get(edit) if not self._search.tests_near or not change.inputs_compared else None
-        if not unreached and not (reason or "").startswith("no difference showed"):
+        if not (unreached := targets.unreached(AFTER, edit)):
             return replace(change, status="no_difference_found")
         if self._version.changes.is_unused(edit.pair):
             return replace(change, status="no_difference_found", reason="nothing uses it")
-        untested = tuple(f"No compared scenario ran {line}" for line in unreached) or (
-            f"{edit.path} {edit.name}: {reason}.",
+        reason = None if change.inputs_compared else fallback.reasons.get(edit)
+        return replace(
+            change,
+            status="not_compared",
+            reason=reason or f"no input reached what changed: {unreached[0]}",
+            untested=tuple(f"No compared scenario ran {line}" for line in unreached),
         )
-        reason = reason or f"no input reached what changed: {unreached[0]}"
-        return replace(change, status="not_compared", reason=reason, untested=untested)

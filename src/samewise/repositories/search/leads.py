@@ -10,6 +10,7 @@ from samewise.repositories.search.targets import Targets
 from samewise.repositories.search.witnesses import PATIENT, Goal, Witness, Witnesses
 from samewise.repositories.suite.usage import Usage
 from samewise.worker.project.protocol import Run
+from samewise.worker.project.views import UNNAMED
 
 _MOST_FALSE_LEADS = 25
 _HANGING, _QUICK = 1.2, 0.15
@@ -59,6 +60,12 @@ class Leads:
         [runs] = self._bench.run([usage.closed()], PATIENT, every=1)
         split = goal.split(self._judge, usage, runs)
         return split and self.maker.make(goal, usage, split, PATIENT, as_it_is=as_it_is)
+
+    def gives_code(self, usage: Usage) -> bool:
+        """Whether its last step gives a function or the like, whose insides are no caller's business."""
+        [runs] = self._bench.run([usage.steps], PATIENT)
+        last = len(usage.steps) - 1
+        return all((last, 0, 0, "{}", "object", UNNAMED, "") in run.observations() for run in runs)
 
     def doubt_about(self, version: int, edit: Edit) -> str | None:
         """In words, a scenario through the edit that settles nothing, and so forbids calling it alike."""
