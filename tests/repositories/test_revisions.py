@@ -239,3 +239,11 @@ def test_a_change_outside_the_named_paths_is_not_blamed_on_them(library):
     library.edit("src/lending/hours.py", "9 + day", "day + 9")
     library.edit(FINES, "rate * days", "0")
     assert library.run(*DIFF, "src/lending/hours.py")[0] == 0
+
+
+def test_a_changed_row_of_a_table_in_another_module_is_looked_up_by_its_key(repository):
+    test = "import types, api\ndef test_it(): assert api.tax(types.SimpleNamespace(region='eu')) == 20"
+    api = "import rates\ndef tax(order): return rates.RATES[order.region]"
+    repository.commit({"rates.py": "RATES = {'eu': 20, 'uk': 17, 'us': 0}", "api.py": api, "test_api.py": test})
+    repository.edit("rates.py", "17", "18")
+    assert differences(repository.json(*DIFF)[1])[0]["outcomes"] == {"0": "17", "1": "18"}

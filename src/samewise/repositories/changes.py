@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property
@@ -72,6 +72,22 @@ class Changes:
             for name in old.definitions if old else ():
                 if old and not (new and name in new.names) and (home := self._new_home(old, name)):
                     yield name, old, home
+
+    @cached_property
+    def changed_assignments(self) -> list[ast.stmt]:
+        """The top-level statements, other than imports and definitions, that only one of the two sides has."""
+        found = []
+        for path in self._edited:
+            modules = filter(None, (self.module(side, path) for side in (0, 1)))
+            own = [
+                (module.digest(e), e)
+                for module in modules
+                for e in module.statements
+                if not (e.is_import or e.is_definition)
+            ]
+            counts = Counter(digest for digest, _ in own)
+            found += [node for digest, each in own if counts[digest] == 1 for node in each.nodes]
+        return found
 
     def is_unused(self, pair: Pair) -> bool:
         """Whether it is private, and the project names it only to define it."""

@@ -132,6 +132,8 @@ class Edits:
             edit.readers += [
                 line for name in functions for line in _lines(_watch(edit, AFTER, name, functions[name]))[:1]
             ]
+        if edit.readers and pair.after.path in self._changes.stale:
+            edit.around += self._changes.changed_assignments
         for module in (pair.before, pair.after) if edit.readers else ():
             basis = {each: None for name in sorted(names) for each in module.basis(name) if not each.is_definition}
             edit.around += [node for each in basis for node in each.nodes]

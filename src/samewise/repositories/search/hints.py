@@ -16,7 +16,7 @@ from samewise.repositories.suite.usage import bound_by, last_name, names_in
 CHANGED, NEAR, FAR = 12.0, 2.0, 0.3
 """The weights of what stands in a changed line, elsewhere in its function, and in a caller."""
 
-_LONGEST_WORD = 40
+_LONGEST_WORD, _LONGEST_ROW = 40, 6
 _PATTERN_MARKS = ("\\d", "\\w", "\\s", "(?", "]+", "]*", "]{", ".*", ".+", ")?", "|")
 _CONVERSIONS = ("int", "float", "str", "list", "tuple", "iter", "dict", "set", "bytes", "bool")
 _MESSAGES = ("warn", "debug", "info", "warning", "error", "exception")
@@ -61,9 +61,10 @@ class Hints:
             self._read([function.node.args, *function.node.body], NEAR, total=True)
             self._add_function(Located(function.module.path, function.name, function.node), CHANGED)
         # Of a long table, the entries that only one side has are what changed.
-        around = Counter(each for node in edit.around for each in set(_constants([node])))
-        for value, count in around.items():
-            self._add_constant(value, CHANGED if count == 1 else FAR)
+        entries = Counter(each for node in dict.fromkeys(edit.around) for each in dict.fromkeys(_entries(node)))
+        for row, count in entries.items():
+            for value in row:
+                self._add_constant(value, CHANGED if count == 1 else FAR)
         self._read(edit.around, FAR)
         used = {name for node in changed for name in mentions(node)}
         for module in (edit.pair.before, edit.pair.after):
@@ -105,6 +106,16 @@ class Hints:
             if not isinstance(word, str | bytes) or len(word) <= _LONGEST_WORD * (1 if word is value else 3):
                 counts = self.constants[type(word)]
                 counts[word] = max(counts[word], weight)  # type: ignore[assignment]
+
+
+def _entries(statement: ast.AST) -> Iterator[tuple[Any, ...]]:
+    """Each constant alone, and those of each row of a table together, since a row is found by its key."""
+    yield from ((each,) for each in _constants([statement]))
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Dict):
+            yield from (tuple(_constants([*filter(None, row)])) for row in zip(node.keys, node.values, strict=True))
+        elif isinstance(node, ast.Tuple | ast.Call) and len(row := tuple(_constants([node]))) <= _LONGEST_ROW:
+            yield row
 
 
 def _constants(nodes: Sequence[ast.AST]) -> Iterator[Any]:
