@@ -90,16 +90,29 @@ def test_a_proposed_input_splits_what_drawn_ones_do_not():
 def test_replies_that_are_cut_off_refused_or_empty_do_not_vote(serve):  # noqa: F811
     answers = [
         completion(f"```python\n{RIGHT}", finish_reason="length"),
-        completion(f"```python\n{ALSO_RIGHT}\n```\nThis", finish_reason="length"),
+        completion(f"Perhaps:\n```python\n{ALSO_RIGHT}\n```\nWait, no", finish_reason="length"),
         completion(RIGHT, finish_reason="content_filter"),
         completion(""),
     ]
     model = load_model("openai:m", base_url=serve(lambda _: answers.pop(0)).url, concurrency=1)
     result = run(model, n=4, early_stopping=False)
     assert result.verdict == "abstain"
-    assert [sample.status for sample in result.samples] == ["invalid", "ok", "invalid", "invalid"]
+    assert [sample.status for sample in result.samples] == ["invalid"] * 4
     for number, word in [(0, "--max-tokens"), (2, "refused"), (3, "empty")]:
         assert word in result.samples[number].detail
+
+
+def test_a_reply_that_ends_for_an_unknown_reason_does_not_vote(serve):  # noqa: F811
+    server = serve(lambda call: completion(f"{RIGHT}  # {call.body['seed']}", finish_reason="abort"))
+    assert "did not say" in run(load_model("openai:m", base_url=server.url), n=3).reason
+
+
+def test_a_model_that_spends_its_tokens_on_thinking_is_asked_no_more(serve):  # noqa: F811
+    server = serve(lambda call: completion(f"<think>{RIGHT}  # {call.body['seed']}", finish_reason="length"))
+    for _ in range(2):
+        result = run(load_model("openai:m", base_url=server.url))
+        assert (result.verdict, len(server.calls)) == ("abstain", 3)
+        assert "while thinking" in result.reason
 
 
 def test_mutual_information_tells_a_copying_model_from_a_firm_one():

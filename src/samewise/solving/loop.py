@@ -24,7 +24,7 @@ from samewise.solving.asking import Ask, ask_until_settled
 from samewise.solving.demonstrating import demonstrations_for, with_imports_lent
 from samewise.solving.panel import Panel
 from samewise.solving.proposals import propose_inputs
-from samewise.solving.replies import as_sample
+from samewise.solving.replies import as_vote, fault_of
 from samewise.solving.result import SolveResult, Testimony, count_tokens
 from samewise.solving.stopping import DEFAULT_SAMPLES, first_draw, is_settled, next_draw
 from samewise.statements.examples import parse_example
@@ -176,7 +176,7 @@ class _Attempt:
         return self._solver.judge(self._with(replies), self._proposed or ())
 
     def _with(self, replies: Sequence[Reply]) -> Problem:
-        samples = (Sample("", model=reply.model) if _fault(reply) else as_sample(reply) for reply in replies)
+        samples = map(as_vote, replies)
         return replace(with_imports_lent(self._problem, self._demonstrations), samples=tuple(samples))
 
     def _information(self) -> tuple[float, float | None]:
@@ -214,18 +214,8 @@ def with_entry_point(problem: Problem) -> Problem:
     return replace(problem, entry_point=call[1]) if call and "=>" not in problem.examples[0] else problem
 
 
-def _fault(reply: Reply) -> str | None:
-    """Code that was cut off may well run, but it is not what the model meant."""
-    fences = reply.text.count("```")
-    if reply.finish == "cut_off" and (fences == 0 or fences % 2):
-        return "the reply was cut off at the token limit (--max-tokens)"
-    if reply.finish == "refused":
-        return "the model refused to answer"
-    return None if reply.text.strip() else "the reply was empty"
-
-
 def _with_faults_named(result: Result, replies: Sequence[Reply]) -> Result:
-    faults = list(map(_fault, replies))
+    faults = list(map(fault_of, replies))
     samples = (replace(each, detail=fault or each.detail) for each, fault in zip(result.samples, faults, strict=True))
     reason = f"No reply can be used: in the first case, {faults[0]}." if all(faults) else result.reason
     return replace(result, samples=tuple(samples), reason=reason)

@@ -94,16 +94,20 @@ class Panel:
     def _take_turns(self, prompts: Sequence[Prompt], count: int) -> dict[int, list[int]]:
         """For each model, the numbers of the samples that it is to write."""
         turns = defaultdict(list)
+        hopeful = [(place, prompt) for place, prompt in enumerate(prompts) if not self._only_thinks(place)]
         for turn in range(self.drawn, self.drawn + count):
-            able = [
-                p for p, prompt in enumerate(prompts) if self._varies.get(p, True) or (p, prompt) not in self._asked
-            ]
+            able = [p for p, prompt in hopeful if self._varies.get(p, True) or (p, prompt) not in self._asked]
             if not able:
                 break
             place = min(able, key=lambda p: (p - turn) % len(prompts))
             self._asked.add((place, prompts[place]))
             turns[place].append(turn)
         return turns
+
+    def _only_thinks(self, place: int) -> bool:
+        """Whether each of its replies ran out of tokens before the answer. More would cost as much, for nothing."""
+        replies = [reply for author, reply in self._drawn if author == place]
+        return bool(replies) and all(reply.spent_on_thinking for reply in replies)
 
     def _sample(self, place: int, prompt: Prompt, numbers: Sequence[int], seed: int) -> list[Reply]:
         model = self._models[place]
