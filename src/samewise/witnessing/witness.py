@@ -49,9 +49,10 @@ class Witness:
             return ""
         [reply] = self.model.sample(requests_for(prompt, [0], self.decoding, self.seed))
         self.bought.append(reply)
-        if reply.finish == "cut_off":
+        # Code that follows other text in an unfinished reply may be a draft within reasoning.
+        if reply.finish == "cut_off" and not may_reason and reply.text.lstrip().startswith(FENCE):
             return reply.text.rpartition("\n")[0]
-        return "" if reply.finish == "refused" else reply.text
+        return reply.text if reply.finish == "complete" else ""
 
 
 def load_witness(model: ModelLike, settings: Settings) -> Witness:
