@@ -159,6 +159,8 @@ def _brief(table: Table, each: Candidate, seconds: float) -> Limits:
 def _ample(table: Table, each: Candidate) -> Limits:
     """A witness may be a large input, which needs about as long as it did when it was found."""
     limits = each.limits(table.budget)
+    if not each.timeouts and not each.hangs:  # A fresh child has yet to do its lazy imports.
+        limits = each.patient_limits(table.budget)
     slowest = max((trace.seconds for trace in each.traces if trace.kind != "timeout"), default=0)
     return limits._replace(call=max(limits.call, 3 * slowest), total=math.inf, halt=False)
 

@@ -100,5 +100,6 @@ _REHEARSALS: dict[str, Callable[[Any], object]] = {
     "matplotlib.pyplot": _use_pyplot,
     "joblib": lambda joblib: joblib.cpu_count(only_physical_cores=True),
     "sklearn": _use_sklearn,
+    "pytz": lambda pytz: (pytz.timezone("Asia/Tokyo"), len(pytz.all_timezones_set), len(pytz.common_timezones_set)),
     "pydantic": lambda pydantic: pydantic.create_model("Model", field=(int, pydantic.Field(ge=0)))(field=1),
 }
