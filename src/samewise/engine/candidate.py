@@ -22,7 +22,7 @@ _SLOW_CALLS = 4
 """A program that is slow to start still gets this many inputs."""
 _SLOW_LIBRARIES = ("matplotlib", "seaborn", "sklearn", "statsmodels")
 _COSTLY_LIBRARIES = (*_SLOW_LIBRARIES, "pandas", "scipy")
-_COSTLY_SHARE, _COSTLY_ANSWERS = 0.25, 3
+_COSTLY_SHARE, _COSTLY_ANSWERS, _COSTLY_TRIES = 0.2, 3, 12
 
 
 @dataclass(eq=False)
@@ -74,7 +74,8 @@ class Candidate:
         times = [trace.seconds for trace in self.traces if trace.kind == "value"]
         share, limits = budget.program * _COSTLY_SHARE, self.patient_limits(budget)
         left = share - self.spent
-        if len(times) < _COSTLY_ANSWERS and self.spent < budget.program:
+        tries = sum(trace.kind != "skipped" for trace in self.traces)
+        if len(times) < _COSTLY_ANSWERS and tries < _COSTLY_TRIES and self.spent < budget.program:
             left = max(left, share / 2)
         call = min(limits.call, max(budget.program, 4 * max(times))) if times else limits.call
         return limits._replace(call=call, total=left)
@@ -91,7 +92,8 @@ class Candidate:
     @cached_property
     def is_costly(self) -> bool:
         """A call into such a library takes as long as a thousand plain ones. It gets the time, but few such calls."""
-        return self._imports(_COSTLY_LIBRARIES)
+        is_contest = self.subject.interface.kind in ("script", "method")
+        return self._imports(_COSTLY_LIBRARIES) or (self._imports(("numpy",)) and not is_contest)
 
     def _imports(self, libraries: tuple[str, ...]) -> bool:
         imports = (*self.facts.imports, *facts_of(self.subject.preamble).imports)

@@ -21,7 +21,7 @@ _UNREAD_PROMISE = 0.7
 _MOST_RIVALS = 24
 """Among more different answers than this, only identical ones are grouped, which keeps the comparing linear."""
 _TIMEOUTS_TO_LEARN = 2
-_FOR_A_WORLD = 0.002
+_FOR_A_WORLD = 0.003
 """Seconds that it takes to make a world, lay it out and clear it away."""
 
 

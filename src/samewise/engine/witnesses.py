@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from samewise.core.comparison import alike
 from samewise.core.observation import FAILED, UNKNOWN
-from samewise.core.trace import Trace
+from samewise.core.trace import SKIPPED, Trace
 from samewise.engine.candidate import Candidate
 from samewise.engine.case import Case
 from samewise.engine.clusters import conflicts, rows_of
@@ -82,6 +82,8 @@ def _shrunk(table: Table, witness: Witness, seconds: float) -> Witness:
     traces = witness.traces
     if any(each.is_costly for each in traces):
         seconds /= _COSTLY_HASTE
+        if _COSTLY_HASTE * sum(trace.seconds for trace in traces.values()) > seconds:
+            return witness
     is_stuck = any(trace.exhausted and trace.seconds > 2 * table.budget.call for trace in traces.values())
     if is_stuck or sum(each.startup for each in traces) > seconds:
         return witness
@@ -141,14 +143,26 @@ def _replay(table: Table, candidates: Sequence[Candidate], witnesses: Sequence[W
     """Calls in one child share state. A program that answers otherwise in a new one depends on more than its input."""
     if not witnesses:
         return []
+    if all(each.is_costly for each in candidates):
+        return [_completed(table, candidates, witness) for witness in witnesses]
     for each in candidates:
-        if not each.is_costly:  # Its child is slow to start, and the world clears what it could keep in a library.
-            each.runner.close()
+        each.runner.close()
     replayed = _run(table, {each: _ample(table, each) for each in candidates}, [each.case for each in witnesses])
     for before, after in zip(witnesses, replayed, strict=True):
         for each, trace in before.traces.items():
             each.erratic |= contradicts(table, before.case, trace, after.traces[each])
     return replayed
+
+
+def _completed(table: Table, candidates: Sequence[Candidate], witness: Witness) -> Witness:
+    """In place of a replay, for programs whose children are slow to start. Only those that have no trace are run."""
+    known = witness.traces
+    if witness.case in table.cases:
+        known = _witness_at(table, table.cases.index(witness.case), candidates).traces
+    missing = {each: _ample(table, each) for each in candidates if known.get(each, SKIPPED).kind == "skipped"}
+    if missing:
+        known = known | _run(table, missing, [witness.case])[0].traces
+    return Witness(witness.case, {each: known[each] for each in candidates})
 
 
 def _brief(table: Table, each: Candidate, seconds: float) -> Limits:

@@ -57,11 +57,11 @@ def load(name: str) -> None:
         importlib.import_module(name)
         for module in _FOR_STAND_INS:
             importlib.import_module(module)
-    for module, rehearse in _REHEARSALS.items():
-        if module in sys.modules and module not in _rehearsed:
-            _rehearsed.add(module)
+    for needed, rehearse in _REHEARSALS.items():
+        if needed not in _rehearsed and all(module in sys.modules for module in needed.split()):
+            _rehearsed.add(needed)
             with contextlib.suppress(Exception):
-                rehearse(sys.modules[module])
+                rehearse(*(sys.modules[module] for module in needed.split()))
     with contextlib.suppress(Exception):  # Not every library has an adapter.
         importlib.import_module(f"samewise.worker.adapters.{name.partition('.')[0]}")
 
@@ -84,8 +84,22 @@ def _use_pyplot(pyplot: Any) -> None:
     figure.tight_layout()
     figure.savefig(io.BytesIO())
     pyplot.close("all")
-    if "pandas" in sys.modules:
-        importlib.import_module("pandas.plotting._matplotlib")
+
+
+def _plot_a_frame(pandas: Any, pyplot: Any) -> None:
+    pandas.DataFrame({"a": [1, 2]}).plot(kind="bar")
+    pyplot.close("all")
+
+
+def _use_seaborn(seaborn: Any, pyplot: Any) -> None:
+    seaborn.boxplot([1, 2])
+    seaborn.histplot([1, 2], kde=True)
+    seaborn.heatmap([[1, 2]], annot=True)
+    pyplot.close("all")
+
+
+def _scale_a_frame(pandas: Any, preprocessing: Any) -> None:
+    preprocessing.StandardScaler().fit_transform(pandas.DataFrame({"a": [1, 2]}))
 
 
 def _use_sklearn(_: Any) -> None:
@@ -94,11 +108,15 @@ def _use_sklearn(_: Any) -> None:
     importlib.import_module("sklearn.utils.parallel")._get_threadpool_controller()
 
 
-_REHEARSALS: dict[str, Callable[[Any], object]] = {
+# By the modules that each needs.
+_REHEARSALS: dict[str, Callable[..., object]] = {
     "numpy": _use_numpy,
     "pandas": _use_pandas,
     "matplotlib.pyplot": _use_pyplot,
     "joblib": lambda joblib: joblib.cpu_count(only_physical_cores=True),
+    "pandas matplotlib.pyplot": _plot_a_frame,
+    "seaborn matplotlib.pyplot": _use_seaborn,
+    "pandas sklearn.preprocessing": _scale_a_frame,
     "sklearn": _use_sklearn,
     "pytz": lambda pytz: (pytz.timezone("Asia/Tokyo"), len(pytz.all_timezones_set), len(pytz.common_timezones_set)),
     "pydantic": lambda pydantic: pydantic.create_model("Model", field=(int, pydantic.Field(ge=0)))(field=1),

@@ -25,7 +25,8 @@ def other_worlds(investigation: Investigation, table: Table) -> Iterator[Iterabl
     excused = table.worlds.excused(table.candidates)
     kinds = [kind for place in places for kind in _variants(investigation, table, place, excused, len(places))]
     for each in table.candidates:  # The search may have used all that a slow program was allowed.
-        each.spent = min(each.spent, each.spent + each.limits(table.budget).total - table.budget.program / 3)
+        more = table.budget.program / (12 if each.is_costly else 3)
+        each.spent -= max(more - each.limits(table.budget).total, 0)
     yield islice(filter(None, chain.from_iterable(zip_longest(*kinds))), table.budget.round_size)
 
 
@@ -55,7 +56,7 @@ def _variants(
         yield [case.in_world(world._replace(lists_backwards=True))]
     if "clock" in used:
         yield [case.in_world(world._replace(now=now)) for now in MOMENTS]
-    if "chance" in used:
+    if "chance" in used and not _is_disputed(table, place):
         yield [case.in_world(world._replace(seed=seed + number)) for number in range(1, _SEEDS)]
 
 
@@ -63,6 +64,8 @@ def many_draws(investigation: Investigation, table: Table) -> Iterator[Iterable[
     """Where random programs gave different answers, each draws many times. That takes longer than a call may."""
     disputed = _telling_places(table, [p for p in range(len(table.cases)) if _is_disputed(table, p)])
     start, allowance = len(table.cases), table.budget.program / 2
+    if any(each.is_costly for each in table.candidates):
+        allowance /= 2
     for place in disputed[:_MOST_DISPUTES]:
         case = table.cases[place]
         seconds = max(trace.cost for each in table.candidates if (trace := each.traces[place]).answered) + 1e-4
