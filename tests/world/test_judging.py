@@ -168,3 +168,10 @@ def test_another_world_is_not_taken_for_a_spoilt_answer():
 def test_what_a_caller_would_notice(old, new, result):
     program = "import concurrent.futures as pools, os, random\ndef f(xs: list[int]): return "
     assert samewise.diff(program + old, program + new, effort="quick").result == result
+
+
+def test_an_example_may_be_written_on_any_day():
+    program = "import datetime\ndef f(year: int): return datetime.date.today().year {} year"
+    programs = [program.format(">"), program.format("+ 1000 <")]
+    samples = samewise.check(programs, examples=["f(2024) == True"], effort="quick").samples
+    assert [sample.status for sample in samples] == ["ok", "fails_example"]

@@ -1,5 +1,6 @@
 """Runs the examples, which are the only inputs with a known answer."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 
@@ -16,6 +17,7 @@ from samewise.engine.investigation import Investigation
 from samewise.engine.marking import mark
 from samewise.engine.table import Table
 from samewise.engine.user_tests import cannot_run
+from samewise.inputs.worlds.wants import wants_in
 from samewise.sandbox.runner import Run, run_all
 
 _SEEDS = 12
@@ -79,6 +81,17 @@ def _run_in_worlds(
                 each.marks[place] = "skipped"
             elif case.scenario.world:
                 each.marks[place] = "passed" if mark(table.oracle, example, trace) == "passed" else "skipped"
+            elif each.marks[place] == "failed" and ("clock",) in wants_in(trace):
+                each.marks[place] = _mark_today(table, each, example, case, trace)
+
+
+def _mark_today(table: Table, each: Candidate, example: Example, case: Case, trace: Trace) -> str:
+    """An example was not written on the world's day. If the answer depends on the day, it may be right for another."""
+    today = Case(case.plain, case.scenario._replace(world=World(now=float(int(time.time())))))
+    [again] = _run(table, {each: [today]})[each]
+    if mark(table.oracle, example, again) == "passed":
+        return "passed"
+    return "failed" if again[:2] == trace[:2] else "skipped"
 
 
 def _is_steady(table: Table, each: Candidate, case: Case, trace: Trace) -> bool:

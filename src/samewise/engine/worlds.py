@@ -9,7 +9,7 @@ from zlib import crc32
 
 from samewise.core.program import Args
 from samewise.core.scenario import Scenario
-from samewise.core.trace import AMBIENT, DRAWS, SKIPPED, Trace
+from samewise.core.trace import AMBIENT, DRAWS, SKIPPED, WANTS, Trace
 from samewise.core.world import USUAL_TIME, World
 from samewise.engine.candidate import Candidate
 from samewise.engine.case import Case
@@ -37,6 +37,8 @@ class Worlds:
         self._spec, self._seed, self._exact = spec, seed, exact
         self._successes: Counter[int] = Counter()
         """For each style of content, how often programs could take it, less how often they could not."""
+        self.is_used = False
+        """Whether any program has asked anything of its world. Until then, nothing here costs time."""
         self.steady: set[Candidate] = set()
         """They use chance, but were seen to answer alike whatever they draw."""
 
@@ -77,7 +79,8 @@ class Worlds:
         run: Callable[[Sequence[Case]], list[list[Trace]]],
     ) -> None:
         """Moves each case in which something was missed to a world that has it, and replaces its results."""
-        if not any(trace.aspects or trace.kind == "blocked" for traces in results for trace in traces):
+        self.is_used = self.is_used or any(t.aspects and t.aspect(WANTS) for traces in results for t in traces)
+        if not self.is_used:
             return
         styles: dict[int, list[int]] = {}
         for place, case in enumerate(cases):
@@ -140,17 +143,17 @@ class Worlds:
 
     def excused(self, candidates: Sequence[Candidate]) -> set[str]:
         """Of `chance` and `clock`, those on which an answer may depend, since that is the task."""
+        if not self.is_used:
+            return set()
         used = [{want[0] for trace in each.traces for want in wants_in(trace)} for each in candidates]
         ran = [its for its, each in zip(used, candidates, strict=True) if any(t.answered for t in each.traces)]
-        return {
-            kind for kind in ("chance", "clock") if any(used) and self._is_the_task(kind, [kind in its for its in ran])
-        }
+        return {kind for kind in ("chance", "clock") if self._is_the_task(kind, [kind in its for its in ran])}
 
     def mere_draws(
         self, candidates: Sequence[Candidate], traces: Sequence[Trace], *, with_own_seeds: bool = True
     ) -> list[int]:
         """The numbers of the traces that are each one draw of many, so that their differing shows nothing."""
-        if not any(trace.aspects for trace in traces):
+        if not self.is_used:
             return []
         kinds = {("chance",), ("seeded",)} if with_own_seeds and self.takes_a_seed else {("chance",)}
         drew = {n: not kinds.isdisjoint(wants_in(trace)) for n, trace in enumerate(traces) if trace.answered}

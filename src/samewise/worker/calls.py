@@ -79,7 +79,12 @@ class Session:
     def _run_in(self, world: World | None, draw: int, scenario: Any, packed: bytes, limit: float) -> Trace:
         if not (stage := self.stage):
             return self._run(scenario, packed, limit)
-        stage.enter(world or World(), draw)
+        try:
+            stage.enter(world or World(), draw)
+        except Exception:
+            if world is None:
+                _exit(0)  # The last call spoilt something. The parent starts another child.
+            return Trace("skipped")  # A world that cannot be laid out is no fault of the program's.
         trace = self._run(scenario, packed, limit)
         return stage.leave(trace, self._guard(stage.effects, max(limit, _FOR_EFFECTS)) if trace.answered else None)
 

@@ -19,6 +19,8 @@ _FEWEST_DRAWS, _MOST_DRAWS, _MOST_DISPUTES = 4, 32, 5
 
 
 def other_worlds(investigation: Investigation, table: Table) -> Iterator[Iterable[Case]]:
+    if not table.worlds.is_used:
+        return
     places = _telling_places(table, [p for p in range(len(table.cases)) if _is_worldly(table, p)])[:_BASES]
     if not places:
         return
@@ -62,6 +64,8 @@ def _variants(
 
 def many_draws(investigation: Investigation, table: Table) -> Iterator[Iterable[Case]]:
     """Where random programs gave different answers, each draws many times. That takes longer than a call may."""
+    if not table.worlds.is_used:
+        return
     disputed = _telling_places(table, [p for p in range(len(table.cases)) if _is_disputed(table, p)])
     start, allowance = len(table.cases), table.budget.program / 2
     if any(each.is_costly for each in table.candidates):

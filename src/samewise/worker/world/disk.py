@@ -32,6 +32,7 @@ class Disk:
         paths.modes.clear()
         paths.times.clear()
         paths.open_places()
+        self._is_filled = True  # Even if it fails halfway.
         for place in world.places:
             os.makedirs(os.path.dirname(paths.real_path(place)), exist_ok=True)
         ages = dict(world.ages)
