@@ -3,7 +3,6 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,11 +29,6 @@ def add_model_options(
         + f" (default: {DEFAULT_MODEL})" * required,
     )
     add("-n", type=int, default=samples, metavar="N", help=f"the most samples for a problem (default: {samples})")
-    add_sampling_options(add)
-
-
-def add_sampling_options(add: Callable[..., object]) -> None:
-    """How to reach a model, and how it draws."""
     add("--base-url", metavar="URL", help="the server of the openai: models or, if there are none, the anthropic: ones")
     add("--api-key-env", metavar="NAME", help="the environment variable that holds that server's key")
     add("--completions", action="store_true", help="prompt it as a base model, with text to continue")

@@ -3,9 +3,9 @@
 import argparse
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from samewise.cli.model_options import add_sampling_options, decoding_from, models_from
 from samewise.cli.terminal import Line, show, tell
 from samewise.core.errors import InputError
 
@@ -15,14 +15,21 @@ if TYPE_CHECKING:
 
 
 def add_witness_options(parser: argparse.ArgumentParser, *, is_sent: str) -> None:
-    group = parser.add_argument_group("a model as a witness")
-    group.add_argument(
+    """Fewer than `solve` has, and apart from those, so that a run without a model imports nothing for one."""
+    add = parser.add_argument_group("a model as a witness").add_argument
+    add(
         "--model",
         action="append",
         metavar="MODEL",
         help=f"hf:NAME, a folder, openai:NAME or anthropic:NAME, asked only in doubt; it is sent {is_sent}",
     )
-    add_sampling_options(group.add_argument)
+    add("--base-url", metavar="URL", help="the server of an openai: or anthropic: model")
+    add("--api-key-env", metavar="NAME", help="the environment variable that holds that server's key")
+    add("--max-tokens", type=int, metavar="N", help="the longest reply (default: the provider's)")
+    add("--device", metavar="NAME", help="for a local model: cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
+    add("--cache", type=Path, metavar="DIR", help="where replies are kept (default: ~/.cache/samewise)")
+    add("--no-cache", action="store_true", help="neither read nor keep replies")
+    parser.set_defaults(concurrency=None, completions=False)
 
 
 def witness_from(args: argparse.Namespace) -> "Witness | None":
@@ -32,10 +39,12 @@ def witness_from(args: argparse.Namespace) -> "Witness | None":
         return None
     if len(args.model) > 1:
         raise InputError("there is one witness; give --model once")
+    from samewise.cli.model_options import models_from
+    from samewise.models.protocol import Decoding
     from samewise.witnessing.witness import Witness
 
     progress = tell if sys.stderr.isatty() else lambda message: None
-    return Witness(models_from(args)[0], decoding_from(args), args.seed, progress)
+    return Witness(models_from(args)[0], Decoding(max_tokens=args.max_tokens), args.seed, progress)
 
 
 def show_testimony(result: object, args: argparse.Namespace) -> None:

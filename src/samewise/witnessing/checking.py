@@ -12,7 +12,7 @@ from samewise.engine.results import Analysis, assemble
 from samewise.programs import extract
 from samewise.solving.loop import Judged
 from samewise.solving.panel import Panel
-from samewise.solving.replies import as_sample
+from samewise.solving.replies import as_sample, fault_of
 from samewise.witnessing.hearing import hear
 from samewise.witnessing.prompts import for_tests
 from samewise.witnessing.result import WitnessedResult, fields_of
@@ -50,7 +50,7 @@ def examine(witness: Witness, judged: Judged, judge: Callable[[Problem], Judged]
     if analysis is None or not _is_in_doubt(result):
         return judged
     problem = analysis.investigation.problem
-    tests = witness.ask("tests", for_tests(problem, analysis.investigation.spec.interface), once=True)
+    tests = witness.ask("tests", for_tests(problem, analysis.investigation.spec.interface), once=True, form="tests")
     result, analysis = judge(replace(problem, proposed_tests=(*problem.proposed_tests, tests)))
     if analysis is None or result.chosen is None:
         return result, analysis
@@ -73,7 +73,7 @@ def _rivals(problem: Problem, witness: Witness) -> list[Sample]:
     panel = Panel([witness.model], witness.decoding, witness.seed)
     panel.draw(replace(problem, samples=()), _RIVALS)
     witness.bought.extend(panel.bought)
-    rivals = [as_sample(reply) for reply in panel.replies if reply.finish == "complete"]
+    rivals = [as_sample(reply) for reply in panel.replies if not fault_of(reply)]
     witness.notes.append(f"It wrote the rivals, of which {len(rivals)} count.")
     return rivals
 

@@ -14,7 +14,7 @@ def compare_with_witness(problem: Problem, settings: Settings, witness: Witness)
     """A difference or a proof needs no witness."""
     result = compare_pair(problem, settings)
     if result.result in ("incomplete", "no_difference_found"):
-        tests = witness.ask("scenarios", for_scenarios(problem.samples[1].code, result.unreached))
+        tests = witness.ask("scenarios", for_scenarios(problem.samples[1].code, result.unreached), form="tests")
         result = compare_pair(replace(problem, proposed_tests=(*problem.proposed_tests, tests)), settings)
         witness.notes.append("It was shown the second program, and wrote scenarios.")
     return WitnessedDiff(**fields_of(result), witness=witness.testimony())

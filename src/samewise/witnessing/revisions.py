@@ -26,7 +26,7 @@ def with_scenarios(compare: Callable[..., RevisionResult], witness: Witness) -> 
         for module, changes in list(by_module.items())[:_MOST_MODULES]:
             code = _excerpt(changes[0].source, {each.name for each in changes})
             lines = [line for each in changes for line in each.lines][:_MOST_LINES]
-            tests.append(witness.ask(f"scenarios for {module}", for_scenarios(code, lines, module)))
+            tests.append(witness.ask(f"scenarios for {module}", for_scenarios(code, lines, module), form="tests"))
             witness.notes.append(f"It was shown {module}, and wrote scenarios.")
         return list(map(as_module, tests))
 

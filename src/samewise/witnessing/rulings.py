@@ -38,7 +38,7 @@ def ask_for_rulings(witness: Witness, investigation: Investigation, disputed: Se
     codes = list(cases)[:_MOST_CASES]
     if not codes or (spec.rules.several_answers and not investigation.table.oracle.has_comparison):
         return {}
-    reply = witness.ask("rulings", for_rulings(investigation.problem, codes), may_reason=True)
+    reply = witness.ask("rulings", for_rulings(investigation.problem, codes), form="reasoning")
     claims = {}
     for code, answer in _answers(reply, codes):
         case = cases[code]
