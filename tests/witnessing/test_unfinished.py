@@ -17,4 +17,4 @@ TESTS = "```python\nassert f(1) == 2"
 )
 def test_of_an_unfinished_reply_only_whole_lines_of_its_answer_count(serve, text, reason, kept):  # noqa: F811
     model = load_model("openai:m", base_url=serve(lambda _: completion(text, finish_reason=reason)).url)
-    assert Witness(model).ask("tests", "Write tests.") == kept
+    assert Witness(model).ask("tests", "Write tests.", form="tests") == kept
