@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from samewise.programs.outline import Definition, Function, Statement, fingerprint, is_bare_constant
+from samewise.programs.outline import Definition, Function, Statement, fingerprint, is_bare_constant, is_stub
 from samewise.repositories.callers import CallGraph, Located
 from samewise.repositories.changes import Changes, Pair
 from samewise.repositories.functions import Head, bare, functions_in, heads, is_private, mentions, plain_name
@@ -217,7 +217,7 @@ def _add_statements(edit: Edit, name: str, old: Function, new: Function) -> None
             changed += now[first:last] or [
                 line for line in was[start:end] if not is_inner or line.head.depth == outermost
             ]
-    edit.required += changed
+    edit.required += [each for each in changed if each.function.side == AFTER or not is_stub(old)]
     if _digest([bare(old)]) != _digest([bare(new)]):
         edit.around += [bare(old), bare(new)]
         edit.required += now[:1]

@@ -77,7 +77,7 @@ class Search:
 
     def offer(self, usages: Iterable[Usage]) -> list[bool]:
         """Compares scenarios that are no mutants, and keeps those that come near the change. Says which did."""
-        results = self._run(list(usages), PATIENT)
+        results = self._run(list(usages), PATIENT / 2)
         for usage, runs in results:
             self._count(usage, runs, is_test=usage.trust != "guess")
             self._corpus.offer(usage, runs, is_test=True)

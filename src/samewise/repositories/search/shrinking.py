@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from samewise.core.limits import parse_python
+from samewise.programs.outline import is_bare_constant
 from samewise.repositories.suite.usage import Usage, facts, needed_for
 
 Check = Callable[[Sequence[Usage]], list[Usage | None]]
@@ -114,6 +115,8 @@ def _fewer_statements(node: ast.AST) -> Iterator[tuple[str, Any]]:
         if isinstance(each, ast.With | ast.If | ast.Try | ast.For):
             for inner in filter(None, (each.body, getattr(each, "orelse", None))):
                 yield "body", [*block[:place], *inner, *block[place + 1 :]]
+        if is_bare_constant(each) and len(block) > 1:
+            yield "body", [*block[:place], *block[place + 1 :]]
         if isinstance(each, ast.Assign) and isinstance(node, ast.Module):
             yield "body", [ast.Expr(each.value)]
     # A function that has lost a statement may no longer do what its callers expect of it.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from samewise.core.comparison import NOTICED, Rules, alike
 from samewise.core.limits import guarded_parsing
-from samewise.core.trace import WRONG_TYPE, Trace
+from samewise.core.trace import IN_THE_SCENARIO, WRONG_TYPE, Trace
 from samewise.repositories.suite.usage import Usage, facts
 from samewise.worker.flattening import encode
 from samewise.worker.project.protocol import EFFECT, RAISED, Observation, Run
@@ -17,6 +17,7 @@ from samewise.worker.project.views import UNNAMED
 _ASPECTS = {"out": "output", "err": "output", "logs": "logs", "warnings": "warnings"}
 _PATCHING = ("patch", "setattr", "delattr", "spy")
 _NOTHING_TO_PATCH = re.compile("does not have the attribute|module .* has no attribute")
+_UNDEFINED = ("NameError", "UnboundLocalError")
 _NOT_THERE = ("AttributeError", "ImportError", "ModuleNotFoundError", "TypeError")
 
 Key = tuple[int, int, int, str]
@@ -131,7 +132,9 @@ class Judge:
             return False  # The test knows more of the project's insides than a caller may.
         if usage.trust == "test":
             return True
-        if len(crashes) == 2 or any(each.name == "RecursionError" for each in crashes):
+        # No input excuses a name that is not defined.
+        is_a_bug = any(each.name in _UNDEFINED and not each.detail.startswith(IN_THE_SCENARIO) for each in crashes)
+        if (len(crashes) == 2 and not is_a_bug) or any(each.name == "RecursionError" for each in crashes):
             return False
         return usage.trust == "kept" or not any(each.name in WRONG_TYPE for each in crashes)
 

@@ -192,7 +192,11 @@ def _is_sound(split: Split, run: Run) -> bool:
     """Whether no earlier step crashed, and the last is not just a failed assertion."""
     errors = [each for each in run.observations() if each.site == RAISED and each.kind == "crash"]
     return not any(
-        each.step < split.step or each.name in ("Failed", "NameError") for each in errors if each.step <= split.step
+        each.step < split.step
+        or each.name == "Failed"
+        or (each.name == "NameError" and each.detail.startswith(IN_THE_SCENARIO))
+        for each in errors
+        if each.step <= split.step
     )
 
 

@@ -13,6 +13,7 @@ import types
 from collections import Counter
 from collections.abc import Iterable
 from os import _exit
+from pathlib import Path
 from time import process_time, sleep
 from traceback import walk_tb
 from typing import Any, NoReturn
@@ -27,7 +28,7 @@ from samewise.worker.timing import OutOfTime, Stopwatch
 
 _SEE = "__samewise_see__"
 _RAISE = dis.opmap["RAISE_VARARGS"]
-_IMPORT_SECONDS, _MOST_SLEEP = 10.0, 0.5
+_IMPORT_SECONDS, _LOOK_SECONDS, _MOST_SLEEP = 10.0, 0.1, 0.5
 _MOST_TURNS, _MOST_OBSERVATIONS = 30, 3000
 
 
@@ -38,6 +39,7 @@ class Session:
         self._stopwatch = Stopwatch(self._give_up, threaded=False)
         # None of these is the same from one run to the next, or under pytest.
         self._unstable = (" at 0x", " id='", MODULE, tree.root, child.folder)
+        _file()
         watch.start(script=True)
         self._patience = 0.0
         """For how long the scenario may yet sleep."""
@@ -58,8 +60,11 @@ class Session:
             for self._step, text in enumerate(steps):
                 # A first import compiles the project, which is not the scenario's time.
                 is_import = text.startswith(("import ", "from "))
+                # To look into a variable may never end, as with a filter on an endless iterator. That is no failure.
+                is_a_look = text.isidentifier()
+                allowed = _IMPORT_SECONDS if is_import else _LOOK_SECONDS if is_a_look else max(limit - spent, 1e-3)
                 try:
-                    self._stopwatch.start(_IMPORT_SECONDS if is_import else max(limit - spent, 1e-3))
+                    self._stopwatch.start(allowed)
                     signal.setitimer(signal.ITIMER_REAL, 0 if is_import else 0.5 + 4 * limit)
                     self._run_step(text, vars(module), around)
                 except (OutOfTime, MemoryError):
@@ -71,6 +76,8 @@ class Session:
                 if self.importer.hits:
                     hits[self._step] = dict(Counter(self.importer.hits))
                     self.importer.hits.clear()
+                if is_a_look and self._stopwatch.expired:
+                    break
                 if watch.attempts or self._stopwatch.expired:
                     failure = f"is blocked from {watch.attempts[0]}" if watch.attempts else "does not finish in time"
                     break
@@ -183,6 +190,13 @@ class Session:
         _exit(0)
 
 
+@functools.cache
+def _file() -> str:
+    """Steps come from a real file, as a test does, since some code looks at where its caller is."""
+    Path(file := f"{child.folder}/test_scenario.py").write_text("")
+    return file
+
+
 @functools.lru_cache(maxsize=4096)
 def _compiled(step: str) -> tuple[types.CodeType, list[str]]:
     """The step with its sites observed, and the fixtures that it names. A mutant has most steps of its parent."""
@@ -190,7 +204,7 @@ def _compiled(step: str) -> tuple[types.CodeType, list[str]]:
     names = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id in FIXTURES]
     fixtures = {each.id for each in names} - {each.id for each in names if isinstance(each.ctx, ast.Store)}
     tree = _Observed(tree).visit(tree)
-    code = compile(tree, "<scenario>", "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    code = compile(tree, _file(), "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     return code, sorted(fixtures)
 
 
