@@ -8,8 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from samewise.core.settings import Settings
 from samewise.emitted_tests.differences import write_test
 from samewise.repositories.project import Version
+from samewise.repositories.search.bench import Bench
 from samewise.repositories.search.calls import Calls
 from samewise.repositories.search.corpus import Entry
 from samewise.repositories.search.hints import Hints
@@ -17,7 +19,8 @@ from samewise.repositories.search.mutation import Mutator
 from samewise.repositories.search.shrinking import shrink
 from samewise.repositories.search.surface import Surface
 from samewise.repositories.suite.usage import Usage
-from samewise.worker.project.protocol import Observation, read_run
+from samewise.sandbox.sandbox import shared_sandbox
+from samewise.worker.project.protocol import Observation, Tree, read_run
 
 CODE = "class Bag:\n def put(self, item, count=1, *, loud=False):\n  return {}\n def __len__(self): return 1\n"
 SEED = Usage(("from bag import Bag", "bag = Bag({'a': [1.5, b'x']})", "bag.put(f'a {bag} b', 2)", "bag.put('a b')[0]"))
@@ -87,3 +90,9 @@ def test_only_a_literal_from_the_sandbox_goes_into_a_test():
         write_test("test_it", ["f()"], forged[:4], [forged], None)
     with pytest.raises(ValueError, match="view"):
         write_test("test_it", ["f()"], (0, 0, 0, "exec({})"), [forged._replace(view="exec({})", text="1")], None)
+
+
+def test_a_step_that_is_stuck_in_c_ends_at_its_limit_and_the_next_scenario_runs(tmp_path):
+    with Bench(shared_sandbox(Settings()), [Tree(str(tmp_path), (".",), (), {})], lambda _: tmp_path) as bench:
+        [stuck], [after] = bench.run([("import itertools", "sum(itertools.repeat(0))"), ("1 + 1",)], 0.05)
+    assert (stuck.failure, after.observations()[0].text) == ("does not finish in time", "2")

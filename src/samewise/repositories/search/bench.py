@@ -1,5 +1,6 @@
 """Runs the same scenarios on every version, each in a confined child of its own."""
 
+import signal
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -78,7 +79,10 @@ class _Version:
             # Status 0 is our own worker making way for a fresh child, having answered for what it ran.
             is_orderly = reply.ending != "overstayed" and not reply.status and reply.lines
             if len(runs) < len(scenarios) and not is_orderly:
-                runs.append(Run("does not finish in time" if reply.ending == "overstayed" else "ends the interpreter"))
+                is_late = reply.ending == "overstayed" or reply.status == -signal.SIGVTALRM
+                runs.append(
+                    Run("does not finish in time", 2 * limit, limit) if is_late else Run("ends the interpreter")
+                )
             if len(runs) < len(scenarios):
                 self.close()
                 self._deaths += 1

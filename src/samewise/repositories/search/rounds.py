@@ -117,13 +117,15 @@ class Search:
     def _round_of_mutants(self) -> bool:
         """Says whether any did something new."""
         entries = self._corpus.choose(_MUTANTS_A_ROUND)
-        mutants = dict.fromkeys(map(self._mutator.mutant, entries))
+        mutants = {self._mutator.mutant(each): each for each in entries}
         limit = max(_MUTANT_SECONDS, 2 * max(each.seconds for each in entries))
         results = self._run([each for each in mutants if each.steps not in self._seen], limit)
         gains, has_news = {}, False
         for usage, runs in results:
             self._count(usage, runs, is_test=False)
-            self._mutator.literals.timeouts += any(run.failure and run.busy > limit / 2 for run in runs)
+            if any(run.failure and run.busy > limit / 2 for run in runs):  # It has cost as much as a whole round.
+                self._mutator.literals.timeouts += 1
+                mutants[usage].closeness /= 4
             is_new = self._corpus.offer(usage, runs, is_test=False)
             is_fruitful = '"crash"' not in runs[-1].seen and not self.targets.hit(runs).isdisjoint(self.targets.changed)
             gains[usage], has_news = 10.0 * is_new + is_fruitful, has_news or is_new

@@ -66,11 +66,14 @@ class Session:
                 try:
                     self._stopwatch.start(allowed)
                     signal.setitimer(signal.ITIMER_REAL, 0 if is_import else 0.5 + 4 * limit)
+                    # No handler runs inside a loop in C, such as `list(count())`. This signal ends the process.
+                    signal.setitimer(signal.ITIMER_VIRTUAL, 1.5 * allowed + 0.15)
                     self._run_step(text, vars(module), around)
                 except (OutOfTime, MemoryError):
                     self._stopwatch.expired = True
                 finally:
                     signal.setitimer(signal.ITIMER_REAL, 0)
+                    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
                     seconds = self._stopwatch.stop()
                 spent += 0 if is_import else seconds
                 if self.importer.hits:
