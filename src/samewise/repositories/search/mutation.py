@@ -143,7 +143,7 @@ class Mutator:
             is_dict = isinstance(node, ast.Dict)
             items: list[Any] = list(zip(node.keys, node.values, strict=True)) if is_dict else node.elts
             place = rng.randint(0, max(len(items) - 1, 0))
-            match rng.randrange(7) if items else 0:
+            match rng.randrange(8) if items else 0:
                 case 0 | 1:
                     like: Any = (
                         items[place] if items else (ast.Constant("a"), ast.Constant(1)) if is_dict else ast.Constant(1)
@@ -161,6 +161,8 @@ class Mutator:
                     items = rng.sample(items, len(items))
                 case 5:
                     items.insert(place, rng.choice(items))
+                case 6 if type(number := getattr(items[place], "value", None)) is int and abs(number) < 1 << 50:
+                    items.insert(place + 1, ast.Constant(float(number)))  # Equal, and yet it shows which one was kept.
                 case _:
                     items = (items * (size := self.literals.size(300)))[:size]
             if is_dict:

@@ -11,7 +11,7 @@ from samewise.core.display import shorten
 from samewise.core.trace import IN_THE_SCENARIO
 from samewise.emitted_tests.differences import subject_of, write_test
 from samewise.repositories.edits import Edit, Line
-from samewise.repositories.functions import plain_name
+from samewise.repositories.functions import heads, plain_name
 from samewise.repositories.modules import is_test_file
 from samewise.repositories.result import RevisionDifference
 from samewise.repositories.search.bench import Bench
@@ -184,8 +184,22 @@ class Witnesses:
         targets, versions = self._targets, (goal.one, *goal.others)
         for step in reversed(range(len(usage.steps))):
             if hit := [each for each in targets.hit(runs, step) & targets.changed.keys() if each[0] in versions]:
-                return targets.changed[min(hit, key=lambda each: (targets.times_run[each], not each[0], each))]
+                ranks = {e: (_is_only_renamed(*targets.changed[e]), targets.times_run[e], not e[0], e) for e in hit}
+                return targets.changed[min(hit, key=ranks.__getitem__)]
         return None
+
+
+def _is_only_renamed(edit: Edit, line: Line) -> bool:
+    """Whether the other side of the function has the same statement but for the names of variables."""
+
+    def shape(node: ast.stmt) -> list[object]:
+        return [
+            (type(each), getattr(each, "attr", None), isinstance(each, ast.Constant) and each.value)
+            for each in ast.walk(node)
+        ]
+
+    others = (each for each in edit.watched if each.name == line.function.name and each.side != line.function.side)
+    return any(shape(head.bare) == shape(line.head.bare) for each in others for head in heads(each.node))
 
 
 def _is_sound(split: Split, run: Run) -> bool:
