@@ -19,9 +19,6 @@ from samewise.worker.protocol import CONFINED, Job
 
 MOST_LIVING = 48
 _FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT)
-_TICK = 0.025
-_MIN_IDLE = 0.5
-"""How long a child may stay blocked, at the least, before that counts as a hang."""
 
 
 class Response(NamedTuple):
@@ -141,43 +138,3 @@ class Child:
     def _release(self) -> None:
         self._socket.close()
         os.close(self._replies)
-
-
-class _Watchdog:
-    """Charges a child for CPU time and for time spent blocked, but never for waiting its turn on a busy machine."""
-
-    def __init__(self, pid: int, first: float, each: float, total: float) -> None:
-        import psutil
-
-        self._errors = psutil.Error
-        self._first, self._each, self._total = first, each, total + first
-        self._size = 0
-        self._charged = self._line_cpu = self._line_idle = 0.0
-        self._looked = monotonic()
-        try:
-            self._process = psutil.Process(pid)
-            self._cpu = sum(self._process.cpu_times()[:2])
-        except psutil.Error as error:
-            raise SandboxError(f"a child could not be watched: {error}") from error
-
-    def bites(self, size: int) -> bool:
-        try:
-            cpu, status = sum(self._process.cpu_times()[:2]), self._process.status()
-        except self._errors:
-            return True
-        now = monotonic()
-        used = cpu - self._cpu
-        idle = min(now - self._looked, 2 * _TICK) if not used and status in ("sleeping", "stopped", "zombie") else 0.0
-        self._cpu, self._looked = cpu, now
-        self._charged += used + idle
-        if size != self._size:
-            self._size, self._line_cpu, self._line_idle = size, 0.0, 0.0
-        else:
-            self._line_cpu += used
-            self._line_idle += idle
-        allowed = self._each if size else self._first
-        return (
-            self._line_cpu > allowed
-            or self._line_idle > max(allowed, _MIN_IDLE)
-            or self._charged > self._total + _MIN_IDLE
-        )

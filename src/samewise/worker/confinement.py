@@ -11,7 +11,7 @@ from samewise.worker.protocol import FILE_LIMIT, MEMORY_LIMIT, Policy
 if sys.platform == "darwin":
     from samewise.worker import seatbelt as system
 else:
-    from samewise.worker import landlock as system
+    from samewise.worker import linux as system
 
 _STACK_LIMIT = 1 << 30
 _OPEN_FILES = 256
