@@ -110,6 +110,7 @@ class Project(ExitStack):
         probed = [list(self._watched(version, each)) for version, each in enumerate(callers)]
         targets = Targets(edits, probed)
         hints = Hints([edit for own in edits for edit in own], [each for own in callers for each in own], rng)
+        hints.favour_disputed(edits[1:])
         known = [function for each in self.versions for function in each.graph.parsed()]
         mutator = Mutator(hints, partial(Calls, hints, known, self._import_of, rng), rng)
         sandbox = shared_sandbox(self.settings)
@@ -119,7 +120,15 @@ class Project(ExitStack):
             sandbox.warm(project=trees[-1].root)  # It starts on another core while the next folder is written.
         self._words = _words(edits, [each for own in callers for each in own])
         bench = self.enter_context(Bench(sandbox, trees, self._write))
-        return Search(bench, targets, judge, self.surface, mutator, Corpus(targets, rng), LIMITS[self.settings.effort])
+        return Search(
+            bench,
+            targets,
+            judge,
+            self.surface,
+            mutator,
+            Corpus(targets, rng),
+            LIMITS[self.settings.effort].for_versions(len(self.versions)),
+        )
 
     def tests(self, version: int, keeps: Callable[[str], bool]) -> Iterator[Ranked]:
         """Those of the base, or those that a version has added or changed. `keeps` chooses among the files."""

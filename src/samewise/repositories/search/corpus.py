@@ -56,6 +56,10 @@ class Corpus:
         hit, diverged = targets.hit(runs), targets.diverged(runs)
         self.has_diverged |= diverged
         features = self._features_of(runs, diverged)
+        # Patches can differ only in what they change.
+        leaves_the_base = len(runs) > 2 and runs[0].seen != runs[1].seen
+        if leaves_the_base:
+            features |= {("beyond the base", each) for each in features}
         is_new = not features <= self._features
         self._features |= features
         if len(self.entries) >= (_MOST_ENTRIES if is_new else _MOST_TESTS if is_test else 0):
@@ -77,7 +81,9 @@ class Corpus:
         )
         seconds = min(run.busy for run in runs if not run.failure)
         cost *= 1 + 30 * (seconds // _SLOW)
-        closeness = (0.02, 0.05, 0.3, 1)[self._rank(hit)] * (6 if diverged else 1) / cost
+        closeness = (
+            (0.02, 0.05, 0.3, 1)[self._rank(hit)] * (6 if diverged else 1) * (15 if leaves_the_base else 1) / cost
+        )
         self.entries.append(
             Entry(
                 usage,

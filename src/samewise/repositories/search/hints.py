@@ -38,6 +38,14 @@ class Hints:
             self._read(caller.node.body if distance <= 2 else (), FAR / distance)
             self._add_function(caller, NEAR / distance**2)
 
+    def favour_disputed(self, patches: Sequence[Sequence[Edit]]) -> None:
+        """A constant that only some patches have is where they are likeliest to part."""
+        own = [
+            dict.fromkeys(_constants([line.head.bare for edit in each for line in edit.required])) for each in patches
+        ]
+        for value in (value for each in own for value in each if not all(value in other for other in own)):
+            self._add_constant(value, 3 * CHANGED)
+
     def choose(self, counts: "Counter[Any]", default: Any = None) -> Any:
         return self._rng.choices(list(counts), list(counts.values()))[0] if counts else default
 

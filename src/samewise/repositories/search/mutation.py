@@ -121,7 +121,9 @@ class Mutator:
             return
         pattern = re.compile(re.escape(seen), re.IGNORECASE)
         wanted = rng.choice(
-            (wanted, wanted, wanted.lower(), wanted.upper()) if seen != wanted else (wanted.swapcase(), "")
+            (wanted, wanted, wanted.lower(), wanted.upper())
+            if seen != wanted
+            else (wanted.swapcase(), wanted.title(), "")
         )
 
         def holds_it(node: ast.AST) -> bool:

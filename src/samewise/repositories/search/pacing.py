@@ -1,6 +1,6 @@
 """How a search shares its effort between tests and mutants, and when it stops."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from samewise.core.settings import Effort
 
@@ -20,6 +20,13 @@ class Limits:
     seconds: float
     most_seconds: float
     """For a change that is large, that has not all run, or that sends the versions different ways."""
+
+    def for_versions(self, count: int) -> "Limits":
+        """Each version costs time, and patches that are nearly alike are harder to part than a change and its base."""
+        if count <= 2:
+            return self
+        seconds = self.most_seconds * min(count / 4, 2.5)
+        return replace(self, seconds=seconds, most_seconds=seconds)
 
 
 LIMITS: dict[Effort, Limits] = {

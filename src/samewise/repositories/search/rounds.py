@@ -53,7 +53,7 @@ class Search:
 
     def run(self, tests: Iterator[Ranked] | None = None, *, briefly: bool = False) -> None:
         self._queue = SuiteQueue(tests) if tests else self._queue
-        limits = LIMITS["quick"] if briefly and self._limits is not LIMITS["thorough"] else self._limits
+        limits = LIMITS["quick"] if briefly and self._limits.mutants < LIMITS["thorough"].mutants else self._limits
         pace = Pace(limits, len({line.function.name for _, line in self.targets.changed.values()}))
         corpus, has_tests, found = self._corpus, True, len(self.leads.witnesses)
         while self.leads.open_goals():

@@ -50,9 +50,10 @@ class Targets:
 
     def diverged(self, runs: Sequence[Run]) -> bool:
         """Whether versions took different ways through statements that they share, which a difference often follows."""
-        for version in range(1, len(runs)):
-            shared = self._probed[0] & self._probed[version]
-            for step, counts in runs[0].hits.items():
+        first = 1 if len(runs) > 2 else 0  # Patches are all meant to leave the base.
+        for version in range(first + 1, len(runs)):
+            shared = self._probed[first] & self._probed[version]
+            for step, counts in runs[first].hits.items():
                 theirs = runs[version].hits.get(step, {})
                 if any(counts.get(number) != theirs.get(number) for number in shared & {*counts, *theirs}):
                     return True
