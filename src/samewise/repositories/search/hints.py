@@ -57,6 +57,10 @@ class Hints:
         ]
         changed += [node for key, node in texts[0].items() if key not in texts[1]]
         self._read(changed, CHANGED, total=True)
+        was, now = (dict.fromkeys(_constants(list(side.values()))) for side in texts)
+        novel = [value for value in (*was, *now) if was and (value not in was or value not in now)]
+        for value in novel:
+            self._add_constant(value, 2 * CHANGED * min(1, 6 / len(novel)))
         # The statements that set or test the same variables decide whether a changed one runs.
         variables = names_in(changed) - {"self", "cls"}
         related = [

@@ -63,6 +63,8 @@ class Pace:
             return True
         is_idle = self.idle_tests >= self.limits.idle_tests * (1 if is_reached else 8)
         is_slow = self.test_seconds > self.limits.seconds / 3 + self.mutant_seconds / 2
+        if is_reached and self.idle_tests and self.test_seconds > self.limits.seconds / 5:
+            return False  # A large suite has no end of tests that are costly and of no use.
         return not is_idle and not is_slow and self.tests <= self.limits.idle_tests + self.mutants / 3
 
     def is_over(self, *, seeds: int, is_reached: bool, is_promising: bool) -> bool:
