@@ -7,6 +7,9 @@ from random import Random
 
 import pytest
 
+from samewise.core.domain import Format
+from samewise.inputs.formats import is_well_formed, simpler_texts
+
 FUZZ = runpy.run_path(str(Path(__file__).parent.parent / "fuzz" / "targets.py"))
 WORDS = FUZZ["words"]()
 
@@ -20,7 +23,13 @@ FOUND = [
     ("annotations", "DataFrame[dict(a=int) * 2]"),
     ("annotations", "frozenset[TreeNode] | date"),
     ("annotations", "dict[list[int], int]"),
+    ("tests", "class TestA:\n    def test_a(self):\n        self = Box(3)\n        assert f(self)"),
 ]
+
+
+def test_a_document_is_not_shrunk_to_one_of_its_broken_lines():
+    html = Format("html")
+    assert all(is_well_formed(html, each) for each in simpler_texts(html, "<ul><li>\none</li></ul>"))
 
 
 def changed(text, rng):

@@ -69,7 +69,7 @@ def simpler_texts(format: Format, text: str) -> Iterator[str]:
     if KINDS[format.name].is_editable:
         yield from (each for each in dict.fromkeys(_reductions(_TOKEN.findall(text))) if is_well_formed(format, each))
     else:
-        yield from text.splitlines()
+        yield from (line for line in text.splitlines() if is_well_formed(format, line))
 
 
 def _reductions(tokens: list[str]) -> Iterator[str]:

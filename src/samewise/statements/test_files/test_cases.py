@@ -111,7 +111,8 @@ def _as_function(method: Function, shared: set[str]) -> None:
 
 def _with_a_case(node: ast.AST) -> ast.AST:
     """What else is asked of `self`, any TestCase can give."""
-    return parse_expression("unittest.TestCase()") if isinstance(node, ast.Name) and node.id in _ITSELF else node
+    is_read = isinstance(node, ast.Name) and node.id in _ITSELF and isinstance(node.ctx, ast.Load)
+    return parse_expression("unittest.TestCase()") if is_read else node
 
 
 def _asserted(kind: str, call: ast.Call) -> Body:
