@@ -201,6 +201,7 @@ class Mutator:
 
     def _subclassed(self, draft: Draft) -> None:
         names = {function.name.partition(".")[0] for function, _ in self._hints.functions}
+        names.update(each[0] for each in draft.classes.values() if each)
         with draft.replacing(
             lambda tree: [(e, None) for e in ast.walk(tree) if _is_read(e) and last_name(e) in names]
         ) as edit:
