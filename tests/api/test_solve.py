@@ -57,10 +57,11 @@ def test_greedy_decoding_buys_one_sample_and_is_never_accepted(decoding):
     assert "temperature" in result.reason
 
 
-def test_answering_questions_does_not_let_a_greedy_model_vouch_for_itself():
-    answers = iter([lambda query: query.options[0].output, lambda _: None])
-    result = run(model_of(RIGHT, ALSO_RIGHT), temperature=0, min_confidence=0, ask=lambda query: next(answers)(query))
-    assert (result.verdict, len(result.answers), len(result.samples)) == ("abstain", 1, 1)
+def test_a_greedy_model_is_not_asked_about_since_no_answer_lets_it_vouch_for_itself():
+    result = run(
+        model_of(RIGHT, ALSO_RIGHT), temperature=0, min_confidence=0, ask=lambda query: query.options[0].output
+    )
+    assert (result.verdict, len(result.answers), len(result.samples)) == ("abstain", 0, 1)
 
 
 def test_greedy_models_can_vouch_for_each_other_but_not_under_two_names(serve):  # noqa: F811

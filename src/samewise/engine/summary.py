@@ -69,7 +69,10 @@ def _status(investigation: Investigation, each: Candidate, row: Row) -> tuple[St
         place = each.marks.index("failed")
         example, trace = spec.examples[place], each.traces[place]
         if example.test and (trace.answered or trace.detail.startswith(IN_THE_SCENARIO)):
-            return "fails_example", f"fails {example.test}: it {on(place)}" + _should(spec, example)
+            is_whole_test = example.expected is True and not trace.answered
+            return "fails_example", f"fails {example.test}: it {on(place)}" + _should(spec, example) * (
+                not is_whole_test
+            )
         if not trace.answered and not trace.detail.startswith(IN_THE_SCENARIO):
             return _failure_status(trace), on(place)
         return "fails_example", on(place) + _should(spec, example)

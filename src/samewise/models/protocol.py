@@ -19,7 +19,7 @@ DEFAULT_MAX_TOKENS = 1024
 
 _LEAST_RANDOM_TEMPERATURE = 0.1
 _LEAST_RANDOM_TOP_P = 0.5
-_NO_ANSWER = r"(?s)\s*+(?:<think>(?:(?!</think>).)*+(?:</think>\s*+)?)?"
+_NO_ANSWER = r"(?s)\s*+(?:<think>(?>(?:(?!</think>).)*)(?:</think>\s*+)?)?"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -12,7 +12,7 @@ from samewise.engine.specification import Specification
 from samewise.engine.table import Table
 from samewise.inputs.constants import around_constants
 from samewise.inputs.drawing import draw
-from samewise.inputs.membership import fits
+from samewise.inputs.membership import contains
 from samewise.inputs.mutation import mutate
 from samewise.inputs.steps import member_domains
 
@@ -119,10 +119,12 @@ class HistoryProposer:
             values = draw(domain, rng, rng.choice((1, 1, 2, 4)), pool)
         if values is None:
             return None
-        again = []
-        for variable, value in zip(domain.variables, values, strict=True):
-            others = [each for each in used[-12:] if type(each) is type(value) and fits(variable.shape, each, {})]
-            again.append(rng.choice(others) if others and rng.random() < 0.5 else value)
+        again = list(values)
+        for place, value in enumerate(values):
+            others = [each for each in used[-12:] if type(each) is type(value)]
+            if others and rng.random() < 0.5:
+                changed = [*again[:place], rng.choice(others), *again[place + 1 :]]
+                again = changed if contains(domain, tuple(changed)) else again
         used += _reusable(again)
         return key, False, *again
 
