@@ -51,10 +51,11 @@ def examine(witness: Witness, judged: Judged, judge: Callable[[Problem], Judged]
         return judged
     problem = analysis.investigation.problem
     tests = witness.ask("tests", for_tests(problem, analysis.investigation.spec.interface), once=True, form="tests")
-    result, analysis = judge(replace(problem, proposed_tests=(*problem.proposed_tests, tests)))
+    if tests:
+        result, analysis = judge(replace(problem, proposed_tests=(*problem.proposed_tests, tests)))
     if analysis is None or result.chosen is None:
         return result, analysis
-    witness.notes.append(f"It wrote tests, and {len(analysis.observation.votes)} assertions voted.")
+    witness.notes.append(f"Assertions that voted: {len(analysis.observation.votes)}.")
     # An accept that rests on the witness's tests is still held against its reference.
     leader = next(number for number, each in enumerate(analysis.observation.programs) if result.chosen in each.samples)
     heard, analysis = _reassembled(replace(analysis, observation=hear(witness, analysis, leader)))
