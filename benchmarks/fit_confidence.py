@@ -1,25 +1,27 @@
 """Fits the shipped confidence model to labelled samples, and shows how it does on what it was not fitted to.
 
-    python benchmarks/fit_confidence.py FILE... --work DIR [--write]
+    python benchmarks/fit_confidence.py FILE... --references BENCHMARK... --work DIR [--python VENV] [--write]
 
 Each FILE is `<benchmark>__<model>.jsonl.gz`, in the format of `samewise batch`, with `passed` on each sample. Running
 the programs takes nearly all the time, so what was observed is kept in DIR; empty it when the search changes. Smaller
-sets of samples are drawn from the full ones, so that the model holds for any number.
+sets of samples are drawn from the full ones, so that the model holds for any number. What a user's answer is worth is
+learned from a simulated user, who answers samewise's own questions by running the reference solution.
 """
 
 import argparse
 import gzip
 import json
 import pickle
-import zlib
-from collections.abc import Iterator
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import numpy as np
+from replays import QUESTIONS, answer
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 from sklearn.metrics import roc_auc_score
@@ -27,15 +29,17 @@ from sklearn.metrics import roc_auc_score
 from samewise.batch.problems import problem_from_dict
 from samewise.core.calibration import Calibration
 from samewise.core.observation import Observation
-from samewise.core.settings import DEFAULT_MIN_CONFIDENCE, Effort, Settings
+from samewise.core.settings import DEFAULT_MIN_CONFIDENCE, Settings
 from samewise.engine.checking import study
+from samewise.evaluation.benchmarks import read_benchmark
 from samewise.scoring import calibration_file
 from samewise.scoring.evidence import PIECES, gather_evidence
 from samewise.scoring.verdict import best, rate
+from samewise.solving.asking import next_query
 
 SIZES = (10, 5, 3, 2)
-EFFORTS: tuple[Effort, ...] = ("normal", "quick")
-FOLDS = 5
+ASKED = 60
+"""The simulated user is asked about so many problems of each file, with ten samples and with four by turns."""
 RIDGE = 5.0
 SHIPPED = Path(calibration_file.__file__).with_name("default_calibration.json")
 
@@ -43,19 +47,14 @@ SHIPPED = Path(calibration_file.__file__).with_name("default_calibration.json")
 @dataclass(frozen=True)
 class Trial:
     benchmark: str
-    model: str
     task: str
-    effort: Effort
     passed: dict[int, bool]
     observation: Observation | None
-
-    @property
-    def fold(self) -> int:
-        """By task, across models and benchmarks, so that no problem is both fitted to and scored."""
-        return zlib.crc32(self.task.encode()) % FOLDS
+    questions: int | None = None
+    """How many the simulated user was asked, where there is one."""
 
     def among(self, size: int) -> "Trial":
-        kept = Random(f"{self.task} {self.model} {size}").sample(sorted(self.passed), min(size, len(self.passed)))
+        kept = Random(f"{self.task} {size}").sample(sorted(self.passed), min(size, len(self.passed)))
         observation = self.observation
         if observation:
             programs = [
@@ -66,22 +65,50 @@ class Trial:
         return replace(self, passed={sample: self.passed[sample] for sample in kept}, observation=observation)
 
 
-def observe(record: dict[str, Any], effort: Effort) -> Observation | None:
-    _, findings = study(problem_from_dict(record), Settings(effort=effort))
-    return findings.observation if findings else None
+def labels(record: dict[str, Any]) -> dict[int, bool]:
+    return {number: sample["passed"] for number, sample in enumerate(record["samples"])}
 
 
-def trials_in(file: Path, effort: Effort, work: Path, pool: ProcessPoolExecutor) -> Iterator[Trial]:
+def unasked(settings: Settings, benchmark: str, record: dict[str, Any]) -> list[Trial]:
+    _, analysis = study(problem_from_dict(record), settings)
+    return [Trial(benchmark, record["task_id"], labels(record), analysis and analysis.observation)]
+
+
+def asked(settings: Settings, benchmark: str, record: dict[str, Any]) -> list[Trial]:
+    """Before any question, and after each."""
+    problem, inputs, trials = problem_from_dict(record), [], []
+    result, analysis = study(problem, settings)
+    for questions in range(QUESTIONS + 1):
+        if questions and (query := next_query(result, skip=inputs)):
+            inputs.append(query.input)
+            if example := answer(query, record["reference"], settings):
+                problem = replace(problem, examples=(*problem.examples, example))
+                result, analysis = study(problem, settings)
+        trials.append(Trial(benchmark, record["task_id"], labels(record), analysis and analysis.observation, questions))
+    return trials
+
+
+def observed(kept: Path, observe: Callable[[dict[str, Any]], list[Trial]], records: list[Any]) -> list[Trial]:
+    if not kept.exists():
+        with ProcessPoolExecutor() as pool:
+            kept.write_bytes(pickle.dumps([trial for trials in pool.map(observe, records) for trial in trials]))
+    return pickle.loads(kept.read_bytes())
+
+
+def trials_in(file: Path, references: dict[str, str], work: Path, settings: Settings) -> list[Trial]:
     name = file.name.removesuffix(".jsonl.gz")
+    benchmark = name.partition("__")[0]
     with gzip.open(file, "rt") as lines:
         records = [json.loads(line) for line in lines]
-    kept = work / f"{name}.{effort}.pickle"
-    if not kept.exists():
-        kept.write_bytes(pickle.dumps(list(pool.map(observe, records, [effort] * len(records)))))
-    benchmark, _, model = name.partition("__")
-    for record, observation in zip(records, pickle.loads(kept.read_bytes()), strict=True):
-        passed = {number: sample["passed"] for number, sample in enumerate(record["samples"])}
-        yield Trial(benchmark, model, record["task_id"], effort, passed, observation)
+    known = [record for record in Random(name).sample(records, len(records)) if references.get(record["task_id"])]
+    dialogues = [
+        {**record, "reference": references[record["task_id"]], "samples": record["samples"][: (10, 4)[number % 2]]}
+        for number, record in enumerate(known[:ASKED])
+    ]
+    return [
+        *observed(work / f"{name}.pickle", partial(unasked, settings, benchmark), records),
+        *observed(work / f"{name}.asked.pickle", partial(asked, settings, benchmark), dialogues),
+    ]
 
 
 class Rows:
@@ -94,14 +121,13 @@ class Rows:
                 [evidence.get(name, 0.0) for name in PIECES] + [1.0],
                 np.mean([trial.passed[sample] for sample in program.samples]),
                 len(program.samples) / len(trial.passed) * (len(trials) / len(sizes) / sizes[trial.benchmark]) ** 0.5,
-                trial.fold,
-                trial.model,
+                trial.task,
             )
             for trial in trials
             if trial.observation
             for program, evidence in zip(trial.observation.programs, gather_evidence(trial.observation), strict=True)
         ]
-        self.evidence, self.passed, self.weight, self.fold, self.model = map(np.array, zip(*rows, strict=True))
+        self.evidence, self.passed, self.weight, self.task = map(np.array, zip(*rows, strict=True))
 
     def fit(self, used: np.ndarray) -> Calibration:
         evidence, passed, weight = self.evidence[used], self.passed[used], self.weight[used]
@@ -159,25 +185,30 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--references", nargs="+", type=Path, required=True, help="benchmarks with reference solutions")
+    parser.add_argument("--python", help="an environment with the libraries that the samples import")
     parser.add_argument("--write", action="store_true", help="replace the shipped coefficients")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
-    with ProcessPoolExecutor() as pool:
-        full = [
-            trial for effort in EFFORTS for file in args.files for trial in trials_in(file, effort, args.work, pool)
-        ]
-    trials = [trial.among(size) for trial in full for size in (SIZES if trial.effort == "normal" else SIZES[:2])]
-    rows = Rows(trials)
-    by_fold = {fold: rows.fit(rows.fold != fold) for fold in range(FOLDS)}
-    for effort, size in [*(("normal", size) for size in SIZES), ("quick", SIZES[0])]:
-        chosen = [trial for trial in trials if (trial.effort, len(trial.passed)) == (effort, size)]
-        show(f"{size} samples, {effort} effort, unseen problems", [(trial, by_fold[trial.fold]) for trial in chosen])
-    normal = [trial for trial in full if trial.effort == "normal"]
-    unseen = {
-        key: rows.fit((rows.model != key[0]) & (rows.fold != key[1])) for key in {(t.model, t.fold) for t in normal}
-    }
-    show("all samples, unseen problems and models", [(trial, unseen[trial.model, trial.fold]) for trial in normal])
-    fitted = rows.fit(rows.fold >= 0)
+    references = {task.problem.task_id: task.reference for file in args.references for task in read_benchmark(file)}
+    everything = [
+        t for file in args.files for t in trials_in(file, references, args.work, Settings(python=args.python))
+    ]
+    plain = [trial for trial in everything if trial.questions is None]
+    rows = Rows([*(trial.among(size) for trial in plain for size in SIZES), *(t for t in everything if t.questions)])
+    tasks = {name: [t.task for t in plain if t.benchmark == name] for name in {trial.benchmark for trial in plain}}
+    without = {name: rows.fit(~np.isin(rows.task, its)) for name, its in tasks.items()}
+    for size in SIZES:
+        show(f"at most {size} samples, each set left out", [(t.among(size), without[t.benchmark]) for t in plain])
+    for questions in range(QUESTIONS + 1):
+        scored = [(trial, without[trial.benchmark]) for trial in everything if trial.questions == questions]
+        show(f"after {questions} questions, each set left out", scored)
+    fitted = rows.fit(np.full(len(rows.task), True))
+    show("all samples, fitted to every set", [(trial, fitted) for trial in plain])
+    show(
+        f"after {QUESTIONS} questions, fitted to every set",
+        [(t, fitted) for t in everything if t.questions == QUESTIONS],
+    )
     print(f"\n{fitted}")
     if args.write:
         calibration_file.save(fitted, SHIPPED)

@@ -41,7 +41,7 @@ from samewise.solving.stopping import first_draw
 from samewise.statements.examples import parse_example
 from samewise.worker.protocol import Limits, Subject
 
-QUESTIONS = 2
+QUESTIONS = 3
 COMPARED = first_draw(1)
 """`auroc` and `ece` are over each problem's first samples, which every way judges, so that like meets like."""
 

@@ -20,7 +20,6 @@ _PURE_MODULES = frozenset(
 _UNMODELLED_NODES = (ast.AsyncFunctionDef, ast.Await, ast.Nonlocal)
 _ARITHMETIC = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.Tuple, ast.operator, ast.unaryop, ast.Load)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_FILLER = (ast.Module, ast.Load, ast.Store, ast.Name, ast.Constant, ast.Expr, ast.arguments, ast.arg)
 _LARGE_TABLE = range(10**6, 10**8)
 
 
@@ -34,8 +33,6 @@ class Facts(NamedTuple):
     names: frozenset[str] = frozenset()
     """Every variable, attribute and part of an import that it mentions."""
     constants: frozenset[object] = frozenset()
-    outline: tuple[tuple[str, int], ...] = ()
-    """How many nodes of each kind it has, which tells a copy with other names from another solution."""
     defines: frozenset[str] = frozenset()
     """Its top-level functions and classes."""
     keeps_state: bool = True
@@ -94,7 +91,6 @@ def facts_of(source: str) -> Facts:
         members=tuple(f"{node.module}.{each.name}" for node in by_kind.get(ast.ImportFrom, ()) for each in node.names),
         names=frozenset(names),
         constants=frozenset(node.value for node in by_kind.get(ast.Constant, ())),
-        outline=tuple((kind.__name__, len(nodes)) for kind, nodes in by_kind.items() if kind not in _FILLER),
         defines=frozenset(node.name for node in tree.body if isinstance(node, _DEFINITIONS)),
         keeps_state=keeps_state,
         rebinds_globals=ast.Global in by_kind,

@@ -40,12 +40,15 @@ class Summary:
     status: Status
     detail: str | None = None
     examples_passed: int = 0
+    examples_confirmed: int = 0
+    """Those of them that come from the user, and not from the statement."""
     examples_failed: int = 0
     examples_unsettled: int = 0
     """Its answer is not the statement's, where the statement allows several."""
     covered: float = 1.0
     """The share of the ways through its conditions that some input took."""
-    lines: int = 0
+    unpinned: int = 0
+    """How many of those ways no example takes."""
     speed: Speed = "unknown"
     """At the largest legal input."""
     answers: tuple[int, ...] = ()
@@ -82,7 +85,6 @@ class Observation:
     votes: tuple[Vote, ...] = ()
     only_sample: int | None = None
     """The one that may be chosen, where the others were drawn as its rivals."""
-    script: bool = False
     takes_input: bool = True
     bounded: bool = False
     from_contest: bool = False

@@ -84,5 +84,7 @@ def _require_comparable(investigation: Investigation) -> None:
     if not compared_places(investigation):
         trace = next(o for each in investigation.table.candidates for o in each.traces if not o.answered)
         what = show_trace(investigation.spec.interface, trace)
+        if trace.kind == "opaque":
+            raise InputError(f"the programs' answers have parts that cannot be compared, as in {what}")
         cause = f"{what} ({trace.detail})" if trace.kind == "crash" and trace.text and trace.detail else what
         raise InputError(f"no input was found that both programs answer: one {cause}; give an example of a call")

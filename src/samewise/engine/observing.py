@@ -36,7 +36,6 @@ def observe(investigation: Investigation, clusters: Sequence[Sequence[int]]) -> 
         chances=tuple(case.chance for case in table.cases),
         topics=tuple(map(_topic, table.cases)) if spec.interface.members else (),
         examples=len(spec.examples),
-        script=script,
         takes_input=script or bool(spec.interface.parameters),
         bounded=table.domain.bounded,
         from_contest=script or (table.domain.bounded and spec.interface.kind == "method"),

@@ -1,7 +1,8 @@
 """Sums up each program's row: its status, and the facts that scoring weighs."""
 
-import re
 from collections import Counter
+from functools import reduce
+from operator import or_
 
 from samewise.core.comparison import Rules, counted_aspects
 from samewise.core.display import folded, shorten, show_scenario, show_trace, show_value
@@ -18,7 +19,6 @@ from samewise.engine.investigation import Investigation
 from samewise.engine.specification import Specification
 from samewise.engine.table import Table
 
-_DOCSTRING = re.compile(r'""".*?(?:"""|\Z)', re.DOTALL)
 _ANSWERS_READ = 20
 _OFTEN = 0.25
 """A few crashes, on inputs that may not be legal, lower a program's confidence but do not change its status."""
@@ -27,6 +27,7 @@ _OFTEN = 0.25
 def summarise(investigation: Investigation, each: Candidate, row: Row, doubted: set[int]) -> Summary:
     """`doubted` are the places of the statement's examples that no program passes."""
     failed = [place for place, result in enumerate(each.marks) if result == "failed"]
+    passed = [place for place, result in enumerate(each.marks) if result == "passed"]
     status, detail = _status(investigation, each, row)
     answers = Counter(_answer(trace) for trace in each.traces if trace.kind == "value").most_common()
     return Summary(
@@ -34,12 +35,13 @@ def summarise(investigation: Investigation, each: Candidate, row: Row, doubted: 
         labels=row,
         status=status,
         detail=detail,
-        examples_passed=each.marks.count("passed"),
+        examples_passed=len(passed),
+        examples_confirmed=sum(investigation.spec.examples[place].from_user for place in passed),
         examples_failed=len(failed),
         example_in_doubt=bool(failed) and "passed" in each.marks and all(p in doubted and row[p] >= 0 for p in failed),
         examples_unsettled=each.marks.count("unsettled"),
         covered=each.coverage,
-        lines=_lines(each.program.source),
+        unpinned=_unpinned(each),
         speed=each.speed,
         hopelessly_slow=each.hopelessly_slow,
         answers=tuple(count for _, count in answers),
@@ -111,8 +113,11 @@ def _commonest_type(answers: list[tuple[tuple[str, str], int]]) -> str:
     return max(kinds, key=kinds.__getitem__, default="")
 
 
-def _lines(source: str) -> int:
-    return sum(1 for line in _DOCSTRING.sub("", source).splitlines() if line.strip()[:1] not in "#")
+def _unpinned(each: Candidate) -> int:
+    """The top bit of a trace's `covered` counts the ways, and the others say which it took."""
+    ways = max((trace.covered.bit_length() for trace in each.traces), default=0) - 1
+    taken = reduce(or_, (t.covered for t, mark in zip(each.traces, each.marks, strict=False) if mark == "passed"), 0)
+    return max(ways - max(taken.bit_count() - 1, 0), 0)
 
 
 def _failure_status(trace: Trace) -> Status:

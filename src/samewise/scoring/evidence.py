@@ -4,7 +4,6 @@ After any change here, or to what is observed, refit the model with `benchmarks/
 """
 
 import math
-from statistics import median
 from typing import NamedTuple
 
 from samewise.core.observation import Observation, Summary
@@ -23,6 +22,9 @@ PIECES = {
     "fails_example": Piece("fails an example", -1),
     "example_in_doubt": Piece("the samples agree with each other against one example of the statement", 1),
     "passes_examples": Piece("passes the examples", 1),
+    "examples": Piece("passes the examples", 1),
+    "outlasted": Piece("passes your examples and answers, which rule out others", 1),
+    "unpinned": Piece("conditions that no example takes both ways", -1),
     "other_answer": Piece("gives another answer than an example, where several are allowed", -1),
     "allies": Piece("samples that behave alike", 1),
     "support": Piece("samples that behave alike", 1),
@@ -35,14 +37,13 @@ PIECES = {
     "returns_nothing": Piece("mostly returns None", -1),
     "too_slow": Piece("too slow at the largest size", -1),
     "hopelessly_slow": Piece("too slow at the largest size", -1),
-    "slow_script": Piece("too slow at the largest size", 1),
     "nearly_too_slow": Piece("near the time limit at the largest size", -1),
     "others_too_slow": Piece("other samples are too slow", -1),
     "size_unchecked": Piece("not tried at the largest size", -1),
-    "length": Piece("the length of the programs, as a sign of a hard task", -1),
+    "readings": Piece("the samples read the task in several ways, and no example decides", -1),
+    "faulty": Piece("has a fault that needs no example", -1),
     "compound_answer": Piece("no example shows the form of the answer", -1),
 }
-_SHORT_PROGRAM = 6
 
 
 def gather_evidence(observation: Observation) -> list[Evidence]:
@@ -50,8 +51,6 @@ def gather_evidence(observation: Observation) -> list[Evidence]:
     programs = observation.programs
     voters = [program.status in ("ok", "too_slow") and not program.examples_failed for program in programs]
     slow = sum(len(program.samples) for program in programs if program.speed == "slow") / observation.samples
-    lines = median(program.lines for program in programs for _ in program.samples)
-    length = math.log(max(lines / _SHORT_PROGRAM, 1))
     others = sum(len(program.samples) for program, votes in zip(programs, voters, strict=True) if votes) - 1
     doubters = consensus_of(observation, [p.example_in_doubt for p in programs]) if _any_doubt(observation) else None
     evidence = []
@@ -60,8 +59,8 @@ def gather_evidence(observation: Observation) -> list[Evidence]:
             doubt = _share(doubters[number], observation) if doubters and program.example_in_doubt else 0.0
             evidence.append({"fails_example": 1.0, "example_in_doubt": doubt, "support": consensus.support})
         else:
-            own = {**_of_examples(observation, program), **_of_agreement(observation, consensus, others)}
-            evidence.append({**own, **_of_behaviour(observation, program, slow), "length": length})
+            own = {**_of_examples(observation, program, consensus), **_of_agreement(observation, consensus, others)}
+            evidence.append({**own, **_of_behaviour(observation, program, slow)})
     return evidence
 
 
@@ -75,10 +74,17 @@ def _share(consensus: Consensus, observation: Observation) -> float:
     return (consensus.allies + 1) / (observation.samples + 1)
 
 
-def _of_examples(observation: Observation, program: Summary) -> Evidence:
+def _of_examples(observation: Observation, program: Summary, consensus: Consensus) -> Evidence:
+    """Each further example counts for less. It counts for more where many samples agree beyond it."""
+    clusters = len({each.cluster for each in observation.programs})
+    ruled_out = sum(len(each.samples) for each in observation.programs if each.examples_failed) / observation.samples
     is_compound = program.returns not in ("int", "float", "bool")
     return {
         "passes_examples": float(program.examples_passed > 0),
+        "examples": _share(consensus, observation) * math.log1p(program.examples_passed),
+        "outlasted": math.log1p(program.examples_confirmed) * ruled_out * consensus.support,
+        "unpinned": math.log1p(program.unpinned),
+        "readings": 0.0 if program.examples_passed else math.log(clusters),
         "other_answer": float(program.examples_unsettled > 0),
         "compound_answer": float(is_compound and not observation.examples),
     }
@@ -103,7 +109,7 @@ def _of_behaviour(observation: Observation, program: Summary, slow: float) -> Ev
         "hopelessly_slow": float(program.hopelessly_slow),
         "hangs": float(program.status == "too_slow" and not is_slow),
         "too_slow": float(is_slow),
-        "slow_script": float(is_slow and observation.script),
+        "faulty": float(any(fault.kind not in ("crash", "too_slow") for fault in program.faults)),
         "nearly_too_slow": float(program.speed == "borderline"),
         "others_too_slow": 0.0 if is_slow else slow,
         "size_unchecked": float(observation.bounded and program.speed == "unknown"),
