@@ -210,7 +210,9 @@ def kill_its_parts(bench: Bench) -> str:
                 found = [each for each in psutil.Process(run.pid).children() if "spawn_main" in str(each.cmdline())]
                 for _ in range(depth):
                     found = [child for each in found for child in each.children()]
-                bench.random.choice([each for each in found if each.status() != psutil.STATUS_ZOMBIE]).kill()
+                # A shell only waits to remove a folder. With it and its owner both killed, nothing is left to do so.
+                parts = [each for each in found if each.status() != psutil.STATUS_ZOMBIE and each.name() != "sh"]
+                bench.random.choice(parts).kill()
                 kills[DESCENDANTS[depth]] += 1
                 bench.wait_for_oldest(run)
         require(run.returncode == 0, f"the run failed: {bench.log.read_text()}")

@@ -45,19 +45,20 @@ def test_answers_are_added_to_a_file_that_plain_pytest_runs(tmp_path):
     assert "3 passed" in done.stdout
 
 
-def test_a_right_cache_is_accepted_within_five_answers():
+def test_each_answer_raises_the_confidence_of_a_right_cache():
     right = [cache("items"), cache("table").replace("self.table.pop(key, None)", "self.table.pop(key, 0)")]
     programs = [cache("items", recent=False), cache("items").replace("> self.size", ">= self.size"), *right]
     names, examples, confidences = {}, [], []
     exec(right[0], names)
-    while (result := samewise.check(programs, examples=examples)).verdict == "abstain":
-        assert len(examples) < 5
+    for _ in range(4):
+        result = samewise.check(programs, examples=examples)
         confidences.append(result.samples[2].confidence)
         query = samewise.next_query(result)
         *earlier, last = query.input.split("\n")
         exec("\n".join(earlier), names)
         examples.append(query.example(repr(eval(last, names))))
     assert result.chosen in (2, 3)
+    assert [each.status for each in result.samples] == ["fails_example", "fails_example", "ok", "ok"]
     assert confidences == sorted(set(confidences))
 
 

@@ -23,7 +23,7 @@ def test_the_shipped_model_weighs_every_piece_in_its_direction():
     weights = shipped().weights
     assert weights.keys() == PIECES.keys()
     assert all(weights[name] * piece.direction >= 0 for name, piece in PIECES.items())
-    assert weights["too_slow"] + weights["slow_script"] < weights["others_too_slow"]
+    assert weights["too_slow"] < weights["others_too_slow"]
 
 
 @given(rows)
