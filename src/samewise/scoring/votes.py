@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from samewise.core.observation import Observation, Summary
 
-WEIGHTS = {"confirmed": 1.56, "behind": -1.61}
+WEIGHTS = {"confirmed": 1.72, "behind": -2.18}
 _HALF_SURE = 2
 """With assertions on this many inputs, the evidence has half its strength."""
 
