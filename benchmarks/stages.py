@@ -17,7 +17,7 @@ from statistics import fmean
 from typing import Any
 
 import psutil
-from fit_confidence import Trial, measure
+from fit_confidence import Trial, labels, measure
 
 from samewise.batch.problems import problem_from_dict
 from samewise.core.observation import Observation
@@ -82,10 +82,7 @@ def main() -> None:
             print(f"{benchmark}, {len(records)} problems")
             for number, stage in enumerate(STAGES):
                 trials = [
-                    Trial(
-                        benchmark, "", "", "normal", dict(enumerate(s["passed"] for s in r["samples"])), each[number][0]
-                    )
-                    for r, each in zip(records, results, strict=True)
+                    Trial(benchmark, "", labels(r), each[number][0]) for r, each in zip(records, results, strict=True)
                 ]
                 auroc = measure([(trial, shipped()) for trial in trials])["auroc"]
                 split = sum(each[number][2] > each[number - 1][2] for each in results) if number else 0
