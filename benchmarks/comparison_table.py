@@ -1,4 +1,4 @@
-"""Prints the table of docs/comparison.md from a study that `samewise eval -o` saved.
+"""Prints the table of docs/measurements/comparison.md from a study that `samewise eval -o` saved.
 
 python benchmarks/comparison_table.py STUDY
 """

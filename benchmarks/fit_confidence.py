@@ -144,7 +144,7 @@ class Rows:
 
 
 def measure(scored: list[tuple[Trial, Calibration]]) -> dict[str, float]:
-    """The columns of the table in docs/quality.md."""
+    """The columns of the table in docs/measurements/quality.md."""
     samples, picks, accepted = [], [], []
     for trial, calibration in scored:
         found = dict.fromkeys(trial.passed, (0.0, 0.0, False))

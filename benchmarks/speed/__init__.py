@@ -1,1 +1,1 @@
-"""Every figure of docs/speed.md. Each part yields the rows of its table."""
+"""Every figure of docs/measurements/speed.md. Each part yields the rows of its table."""

@@ -1,4 +1,4 @@
-"""Measures every figure of docs/speed.md, on an otherwise idle machine.
+"""Measures every figure of docs/measurements/speed.md, on an otherwise idle machine.
 
     python -m benchmarks.speed FILE... [--only PART...]
 

@@ -1,4 +1,4 @@
-"""The guide in docs/demonstrations.md, and what `solve` sends of a project, against a server on loopback."""
+"""The guide in docs/guides/demonstrations.md, and what `solve` sends of a project, against a server on loopback."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from tests.api.scripted import model_of
 from tests.demonstrations.pools import write_lines, write_shop, write_tiny_model
 from tests.models.servers import completion, serve  # noqa: F401
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "demonstrations.md").read_text()
+GUIDE = (Path(__file__).parents[2] / "docs/guides/demonstrations.md").read_text()
 IN_THE_HOUSE_MANNER = '''\
 def yearly_price(cents: int) -> str:
     """The monthly price times 12."""

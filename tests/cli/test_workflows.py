@@ -25,7 +25,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def commands(page):
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/guides" / page).read_text(), re.DOTALL)
     return [shlex.split(line) for block in blocks for line in block.splitlines()]
 
 

@@ -36,7 +36,7 @@ def said(tmp_path_factory):
     for name, patch in patches.items():
         (project / name).write_text(patch)
     outside = [str(secret), f"../{secret.parent.name}/secret.py", "link.py", ".env", ".git/config"]
-    guide = (Path(__file__).parents[2] / "docs/agents.md").read_text()
+    guide = (Path(__file__).parents[2] / "docs/guides/agents.md").read_text()
     listed = json.loads(re.search(r"```json\n(.*)\n```", guide)[1])["mcpServers"]["samewise"]
     arguments = ["-m", listed["command"], *listed["args"], "--effort", "quick"]
     source = {"PYTHONPATH": str(Path(samewise.__file__).parents[1])}

@@ -74,7 +74,7 @@ class Source:
         return tuple(name for name in SELECTORS if self.learned or not name.startswith("latent"))
 
     def selector(self, name: str | None = None, *, shots: int = DEFAULT_SHOTS, seed: int = 0) -> PoolSelector:
-        """The study in docs/demonstration-studies.md decided the defaults."""
+        """The study in docs/measurements/demonstrations.md decided the defaults."""
         default = "latent" if self.learned else "bm25"
         return PoolSelector(self.pool, self._ranking(name or default, seed), shots)
 
