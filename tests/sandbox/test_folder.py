@@ -11,7 +11,7 @@ import pytest
 from samewise.core.encoding import decode
 from samewise.core.program import Interface
 from samewise.sandbox.runner import Runner
-from samewise.sandbox.sandbox import Sandbox, canary
+from samewise.sandbox.sandbox import Sandbox
 from samewise.worker.protocol import Limits, Subject
 
 IMPORTS = "import ctypes, mmap, os, pathlib, shutil, sqlite3, tempfile\n"
@@ -55,13 +55,6 @@ def test_nothing_leads_out(run_program, tmp_path, deed):
 def test_a_folder_cannot_be_hidden_from_its_owner(run_program):
     assert run_program(f"{IMPORTS}def f(): os.mkdir('a', 0o300)")[0].kind == "blocked"
     assert run_program(f"{IMPORTS}def f(): os.umask(0o400)")[0].kind in ("blocked", "crash")
-
-
-def test_the_canary_sees_links_in_an_open_cage():
-    sandbox = Sandbox(confined=False)
-    held = canary(sandbox.warm(), sandbox.folders.new())
-    assert "making symbolic links" in held
-    assert [name for name, holds in held.items() if holds] in ([], ["raising its own limits"])
 
 
 def test_a_folder_goes_with_its_child_and_a_plain_function_has_none():

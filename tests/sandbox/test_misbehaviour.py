@@ -126,8 +126,11 @@ def test_the_environment_is_not_inherited(monkeypatch):
 
 
 def test_the_canary_sees_an_open_cage():
-    held = canary(Sandbox(confined=False).warm())
-    assert [name for name, holds in held.items() if holds] in ([], ["raising its own limits"])
+    sandbox = Sandbox(confined=False)
+    held = canary(sandbox.warm(), sandbox.folders.new())
+    denied_to_this_user = set() if os.geteuid() == 0 else {"writing to modules"}
+    assert {"reading files", "making symbolic links"} <= held.keys()
+    assert {name for name, holds in held.items() if holds} <= {"raising its own limits", *denied_to_this_user}
 
 
 def test_nothing_runs_if_the_confinement_does_not_hold(monkeypatch):
