@@ -5,10 +5,14 @@ BIN = $(VENV)/bin
 .PHONY: demo test
 
 demo: $(VENV)/.core
+	@# The patches are branches of a temporary repository, which is removed afterwards.
+	repository=$$(examples/cart/make-repo) && trap 'rm -rf "$$repository"' EXIT && cd "$$repository" && \
+	    "$(abspath $(BIN))/samewise" check --git main agent-1 agent-2 agent-3
+	@echo
 	$(BIN)/samewise check examples/merge_intervals/samples --prompt examples/merge_intervals/prompt.txt
 	@echo
 	@# Exit status 1 is the verdict "abstain", which is what this example is for.
-	$(BIN)/samewise check examples/median/samples --prompt examples/median/prompt.txt; test $$? -eq 1
+	$(BIN)/samewise check examples/median/samples --prompt examples/median/prompt.txt --no-ask; test $$? -eq 1
 
 test: $(VENV)/.dev
 	$(BIN)/ruff check .
