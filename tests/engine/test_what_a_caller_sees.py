@@ -29,6 +29,18 @@ CACHED = "import functools\n@functools.cache\n"
 # The original, a change to it, a faithful rewrite of it, and what the report of the change shows.
 KINDS = {
     "a number's type": ("def f(n: int): return n * 2", "def f(n): return n * 2.0", "def f(n): return n + n", ".0"),
+    "the odds of a draw": (
+        "import random\ndef f(): return random.random() < 0.3",
+        "import random\ndef f(): return random.random() < 0.7",
+        "import random\ndef f(): return random.randrange(10) > 6",
+        "draws",
+    ),
+    "local time for universal": (
+        "import datetime as d\ndef f(): return d.datetime.utcnow().hour",
+        "import datetime as d\ndef f(): return d.datetime.now().hour",
+        "import datetime as d\ndef f(): return d.datetime.now(d.UTC).hour",
+        "tzset",
+    ),
     "a set's type": (
         "def f(xs: list[int]): return set(xs)",
         "def f(xs): return frozenset(xs)",
@@ -326,3 +338,23 @@ def test_a_comment_does_not_stop_a_proof_and_its_bounds_name_what_it_covers():
 def test_a_scripts_layout_counts():
     result = samewise.diff("a, b = input().split()\nprint(a, b)", "a, b = input().split()\nprint(a)\nprint(b)")
     assert result.result == "differs"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("def f(n: int): return n", "def f(m: int): return m", "n was renamed"),
+        ("def f(n: int): return n", "open('x', 'w').write('a')\ndef f(n: int): return n", "top-level code"),
+        ("import time\ndef f(): return time.time() > 0", "import time\ndef f(): return time.monotonic() > 0", "clocks"),
+    ],
+)
+def test_what_cannot_be_compared_is_listed(old, new, said):
+    assert said in " ".join(samewise.diff(old, new).untested)
+
+
+def test_a_changed_public_constant_is_a_difference():
+    old, new = (f"LIMIT = {limit}\nSEEN = {seen}\ndef f(n: int): return n" for limit, seen in ((10, {}), (20, {0: 0})))
+    assert [(each.input, each.outcomes) for each in samewise.diff(old, new).differences] == [
+        ("LIMIT", {"0": "10", "1": "20"})
+    ]
+    assert samewise.diff(old, old.replace("LIMIT =", "LIMIT: int =")).result != "differs"

@@ -8,7 +8,7 @@ from samewise.core.errors import InputError
 from samewise.solving.asking import Query
 
 _LETTERS = ascii_lowercase[:8]
-_SKIP = "s"
+_SKIP, _YES = "s", "y"
 
 
 def ask_at_terminal(query: Query) -> str | None:
@@ -30,6 +30,8 @@ def ask_at_terminal(query: Query) -> str | None:
             return ""
         if answer in outputs:
             return outputs[answer].output
+        if answer == _YES and len(outputs) == 1:
+            return query.options[0].output
         output = answer.removeprefix("=").strip()
         output = output.replace(r"\n", "\n") if script else output
         try:

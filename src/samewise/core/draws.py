@@ -1,7 +1,8 @@
 """Compares two random programs by what holds of every draw: types, shapes, ranges, and the parts that never vary.
 
 Each draw is reduced to features, by their place in the value. Two programs differ if a feature is constant in both
-but not the same, or if so many draws of one lie beyond all of the other's that chance would hardly arrange it so.
+but not the same, or if chance would hardly explain how many draws of one lie beyond all of the other's, or how much
+more often it has some value.
 """
 
 import functools
@@ -14,6 +15,7 @@ from typing import Any
 from samewise.core.encoding import decode
 from samewise.core.trace import REPEATABLE
 from samewise.core.values import Drained, Record
+from samewise.core.world import MOST_DRAWS
 
 Place = tuple[Hashable, ...]
 Features = dict[tuple[Place, Hashable], Any]
@@ -46,28 +48,35 @@ def varies(text: str) -> bool:
 
 
 def summary(text: str) -> str:
-    """The range of the numbers in all the draws, where there are any."""
+    """How often each answer came, where there are only a few, or else the range of the numbers in all the draws."""
     draws = _features_of(text, frozenset())
+    counts = Counter((kind, str(answer)) for kind, answer, _ in json.loads(text)[: len(draws)]) if draws else Counter()
+    if 0 < len(counts) <= len(draws) / _FEW:
+        return f"in {next(iter(counts.values()))} of {len(draws)} draws"
     highs, lows = ([v for draw in draws for (_, name), v in draw.items() if name == bound] for bound in _BOUNDS[:2])
     return f"one of {len(draws)} draws" + (f", with numbers from {-max(lows):g} to {max(highs):g}" if highs else "")
 
 
 def _outruns(feature: Hashable, mine: list[Any], other: list[Any]) -> bool:
-    """A permutation test, which assumes nothing of the distribution."""
+    """Fisher's exact test, which assumes nothing of the distribution."""
     if feature in _BOUNDS:
         mine, other = ([each for each in side if each is not None] for side in (mine, other))
         limit = max(other, default=math.inf)
-        count = sum(each > limit for each in mine)
+        counts = {(sum(each > limit for each in mine), 0)}
     else:
-        seen = set(other)
-        count = max(Counter(each for each in mine if each not in seen).values(), default=0)
-    return math.comb(len(mine), count) < _UNLIKELY * math.comb(len(mine) + len(other), count)
+        seen = Counter(other)
+        counts = {(count, seen[value]) for value, count in Counter(mine).items() if count > seen[value]}
+    return any(
+        sum(math.comb(len(mine), ours + more) * math.comb(len(other), theirs - more) for more in range(theirs + 1))
+        < _UNLIKELY * math.comb(len(mine) + len(other), ours + theirs)
+        for ours, theirs in counts
+    )
 
 
 @functools.lru_cache(maxsize=64)
 def _features_of(text: str, aspects: frozenset[str]) -> list[Features]:
     try:
-        return [_features(kind, answer, dict(seen), aspects) for kind, answer, seen in json.loads(text)[:100]]
+        return [_features(kind, answer, dict(seen), aspects) for kind, answer, seen in json.loads(text)[:MOST_DRAWS]]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return []
 

@@ -31,7 +31,10 @@ class MissingExtraError(SamewiseError):
 
     def __str__(self) -> str:
         feature, extra = self.args
-        return f"{feature} needs the '{extra}' extra: in samewise's folder, run pip install '.[{extra}]'"
+        return (
+            f"{feature} needs the '{extra}' extra: install samewise again with it, "
+            f"as in pip install '.[{extra}]' in a clone, or uv tool install 'samewise[{extra}] @ git+URL'"
+        )
 
 
 def require(kind: Any, wanted: str, **arguments: object) -> None:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 USUAL_TIME = 1710498600.0
 """Friday 15 March 2024, 10:30 UTC."""
+MOST_DRAWS = 200
 STAND_INS, END_OF_STAND_INS = "# Stand-ins", "# End of the stand-ins"
 """Around that part of a world's set-up code."""
 

@@ -82,6 +82,8 @@ def set_up_code(world: World) -> list[str]:
     lines = [*_files(world), *_chance(world)]
     if world.environment:
         lines.append(f"import os; os.environ.update({dict(world.environment)!r})")
+    if "TZ" in dict(world.environment):
+        lines.append("import time; time.tzset()")
     if world.argv:
         lines.append(f"import sys; sys.argv[1:] = {list(world.argv)!r}")
     if world.now is not None:

@@ -12,6 +12,7 @@ from samewise.core.program import Args, Program
 from samewise.core.trace import Trace, share_covered
 from samewise.engine.effort import Budget
 from samewise.sandbox.child import MOST_LIVING
+from samewise.sandbox.needs import needs_of
 from samewise.sandbox.runner import Runner
 from samewise.worker.protocol import Limits, Subject
 
@@ -84,10 +85,21 @@ class Candidate:
         seconds = budget.patient_call * self.patience
         return Limits(call=seconds, load=2 * seconds, halt=True)
 
-    @cached_property
+    @property
     def patience(self) -> float:
-        """Waiting on endless loops is costly, so only a program that may fill a table, draw or learn gets longer."""
-        return _TABLE_PATIENCE if self.facts.fills_large_table or self._imports(_SLOW_LIBRARIES) else 1
+        """Waiting on endless loops is costly, so only a program that may fill a table, draw or learn gets longer.
+
+        Once it has answered, its table is made, and `startup` says how long that takes.
+        """
+        may_fill_a_table = self.facts.fills_large_table and not any(trace.answered for trace in self.traces)
+        return _TABLE_PATIENCE if may_fill_a_table or self._imports(_SLOW_LIBRARIES) else 1
+
+    @cached_property
+    def is_self_contained(self) -> bool:
+        """Whether its code shows that no call can leave anything behind in its process. A script is run anew."""
+        _, needs_world = needs_of(self.subject.preamble, self.subject.source)
+        keeps_state = self.facts.keeps_state and self.subject.interface.kind != "script"
+        return not (needs_world or keeps_state or self.facts.may_vary or self.subject.preamble)
 
     @cached_property
     def is_costly(self) -> bool:

@@ -50,10 +50,18 @@ def with_unexercised(found: DiffResult, investigation: Investigation) -> DiffRes
 
 
 def _of_the_search(investigation: Investigation, compared: int) -> Iterator[Gap]:
-    table, interface = investigation.table, investigation.spec.interface
+    table = investigation.table
     if compared < _FEWEST_COMPARED and len(table.cases) > 4 * compared:
         yield Gap(f"Only {compared} of {len(table.cases)} inputs were answered by both programs.", True)
+    yield from map(Gap, renamed_parameters(investigation))
+    clocks = [each.facts.names & {"monotonic", "monotonic_ns", "perf_counter"} for each in table.candidates]
+    if any(clocks) and not all(clocks):
+        yield Gap("The versions read different clocks, which all give the same time here.")
+
+
+def renamed_parameters(investigation: Investigation) -> Iterator[str]:
+    interface = investigation.spec.interface
     if interface.kind in ("function", "method"):
-        old, new = (parameter_names(each.program.source, interface) for each in table.candidates)
+        old, new = (parameter_names(each.program.source, interface) for each in investigation.table.candidates)
         for name in (name for name in old if name not in new and name != "self" and new):
-            yield Gap(f"The parameter {name} was renamed, and no call passed it by name.")
+            yield f"The parameter {name} was renamed, and no call passed it by name."

@@ -11,7 +11,7 @@ from samewise.core.program import Interface, Program
 from samewise.core.result import DiffResult
 from samewise.core.settings import Settings
 from samewise.core.trace import ASPECTS
-from samewise.engine.changes import compared_places, with_unexercised
+from samewise.engine.changes import compared_places, renamed_parameters, with_unexercised
 from samewise.engine.examples import run_examples
 from samewise.engine.exploring import explore
 from samewise.engine.investigation import Investigation, investigate
@@ -50,7 +50,8 @@ def compare_programs(
         domain=investigation.assumptions(),
     )
     if found.result == "proved":
-        return replace(found, bounds=(*found.domain, *_covered_by_a_proof(investigation)))
+        bounds = (*found.domain, *_covered_by_a_proof(investigation))
+        return replace(found, bounds=bounds, untested=tuple(renamed_parameters(investigation)))
     return found if witnesses else with_unexercised(found, investigation)
 
 

@@ -9,6 +9,7 @@ from samewise.core.program import Interface, Program
 from samewise.core.result import Difference, DiffResult
 from samewise.core.settings import Settings
 from samewise.engine.diffing import ORDINALS, compare_programs
+from samewise.engine.top_level import with_top_level
 from samewise.programs import extract, whole_programs
 from samewise.programs.outline import Definition, Outline
 from samewise.programs.statements import is_unchanged
@@ -22,16 +23,25 @@ def compare_pair(problem: Problem, settings: Settings) -> DiffResult:
     shared_sandbox(settings).warm()
     outlines = None if problem.entry_point or problem.prompt or problem.starter_code else whole_programs(problem)
     public = _public_names(outlines[0]) if outlines else []
-    if outlines is None or len(public) < 2:
+    if outlines is None or not public:
         return _compare(problem, settings)
     main = None
-    if problem.examples or problem.requires or problem.compare:
+    if len(public) == 1 or problem.examples or problem.requires or problem.compare:
         main = _extracted(problem)[0].name
     elif outlines[0].reads_stdin:
         with suppress(InputError):
             main = _extracted(problem)[0].name
     if main == "":
         return _compare(problem, settings)
+    found = _compare(problem, settings) if len(public) == 1 else _compare_each(problem, settings, outlines, main)
+    return with_top_level(found, *outlines, public)
+
+
+def _compare_each(
+    problem: Problem, settings: Settings, outlines: tuple[Outline, Outline], main: str | None
+) -> DiffResult:
+    """`main` is the one to which the user's options apply."""
+    public = _public_names(outlines[0])
     changed = [name for name in public if name == main or not is_unchanged(*outlines, name)] or public[-1:]
     bare = Problem(samples=problem.samples, preamble=problem.preamble, user_tests=problem.user_tests)
     bare = replace(bare, proposed_tests=problem.proposed_tests)

@@ -1,4 +1,4 @@
-"""For each split, a small input that shows it, replayed in fresh children."""
+"""For each split, a small input that shows it, replayed where no earlier call can have a part in it."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -146,7 +146,8 @@ def _replay(table: Table, candidates: Sequence[Candidate], witnesses: Sequence[W
     if all(each.is_costly for each in candidates):
         return [_completed(table, candidates, witness) for witness in witnesses]
     for each in candidates:
-        each.runner.close()
+        if not each.is_self_contained:
+            each.runner.close()
     replayed = _run(table, {each: _ample(table, each) for each in candidates}, [each.case for each in witnesses])
     for before, after in zip(witnesses, replayed, strict=True):
         for each, trace in before.traces.items():

@@ -14,7 +14,7 @@ from samewise.worker.quota import MOST_BYTES, MOST_FILES
 _TRIALS = {
     "time": ("while True: pass", "timeout", "limited in CPU seconds"),
     "memory": (f"bytearray({MEMORY_LIMIT * 2})", "memory", f"limited to {MEMORY_LIMIT >> 30} GiB"),
-    "output": (f"import os; os.pwrite(1, b'.', {FILE_LIMIT})", "flood", f"limited to {FILE_LIMIT >> 20} MiB"),
+    "output": (f"import os; os.pwrite(1, b'.', {FILE_LIMIT})", "flood", f"limited to {FILE_LIMIT >> 20} MiB a file"),
     "bytes in its folder": (
         f"for name in 'abc': open(name, 'wb').truncate({MOST_BYTES // 2})\nwhile True: pass",
         "flood",

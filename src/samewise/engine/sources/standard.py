@@ -7,7 +7,7 @@ from samewise.engine.sources.proposed import proposed_calls
 from samewise.engine.sources.refusals import refusals
 from samewise.engine.sources.search import search
 from samewise.engine.sources.shown import shown_code
-from samewise.engine.sources.worlds import many_draws, other_worlds
+from samewise.engine.sources.worlds import many_draws, other_worlds, other_zones
 
 SOURCES: tuple[ScenarioSource, ...] = (
     shown_code,
@@ -19,5 +19,6 @@ SOURCES: tuple[ScenarioSource, ...] = (
     one_shot_iterators,
     long_inputs,
     other_worlds,
+    other_zones,
     many_draws,
 )

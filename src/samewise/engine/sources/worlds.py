@@ -5,7 +5,7 @@ from itertools import chain, islice, zip_longest
 from random import Random
 
 from samewise.core.trace import DRAWS, WANTS
-from samewise.core.world import World
+from samewise.core.world import MOST_DRAWS, World
 from samewise.engine.case import Case
 from samewise.engine.investigation import Investigation
 from samewise.engine.table import Table
@@ -15,7 +15,8 @@ from samewise.sandbox.runner import Run, run_all
 _BASES, _FRESH_WORLDS, _SEEDS = 3, 24, 6
 _MISHAP = 0.7
 """The chance that a world in which something goes wrong is one that the programs must cope with."""
-_FEWEST_DRAWS, _MOST_DRAWS, _MOST_DISPUTES = 4, 32, 5
+_FEWEST_DRAWS, _DRAWS_TO_CHECK, _MOST_DISPUTES = 4, 32, 5
+_OTHER_ZONE = "EST5"
 
 
 def other_worlds(investigation: Investigation, table: Table) -> Iterator[Iterable[Case]]:
@@ -62,6 +63,19 @@ def _variants(
         yield [case.in_world(world._replace(seed=seed + number)) for number in range(1, _SEEDS)]
 
 
+def other_zones(investigation: Investigation, table: Table) -> Iterator[Iterable[Case]]:
+    """In UTC, local and universal time look alike. A caller elsewhere would notice one in place of the other."""
+    if not investigation.exact or all(each.facts.names.isdisjoint(("datetime", "time")) for each in table.candidates):
+        return
+    places = _telling_places(table, [place for place, case in enumerate(table.cases) if 0 in case.labels])
+    cases = [table.cases[place] for place in places[: table.budget.round_size // 2]]
+    worlds = [case.scenario.world or World() for case in cases]
+    yield [
+        case.in_world(world._replace(environment=(*world.environment, ("TZ", _OTHER_ZONE))))
+        for case, world in zip(cases, worlds, strict=True)
+    ]
+
+
 def many_draws(investigation: Investigation, table: Table) -> Iterator[Iterable[Case]]:
     """Where random programs gave different answers, each draws many times. That takes longer than a call may."""
     if not table.worlds.is_used:
@@ -70,12 +84,13 @@ def many_draws(investigation: Investigation, table: Table) -> Iterator[Iterable[
     start, allowance = len(table.cases), table.budget.program / 2
     if any(each.is_costly for each in table.candidates):
         allowance /= 2
+    most = MOST_DRAWS if investigation.exact else _DRAWS_TO_CHECK
     for place in disputed[:_MOST_DISPUTES]:
         case = table.cases[place]
         seconds = max(trace.cost for each in table.candidates if (trace := each.traces[place]).answered) + 1e-4
         if allowance < _FEWEST_DRAWS * seconds and len(table.cases) > start:
             continue
-        draws = max(_FEWEST_DRAWS, min(_MOST_DRAWS, int(allowance / seconds)))
+        draws = max(_FEWEST_DRAWS, min(most, int(allowance / seconds)))
         allowance -= draws * seconds
         world = (case.scenario.world or World())._replace(draws=draws, varies_own_seeds=table.worlds.takes_a_seed)
         drawn = case.in_world(world)
