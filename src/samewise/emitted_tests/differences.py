@@ -12,6 +12,7 @@ from samewise.worker.project.protocol import EFFECT, RAISED, Observation, sites
 from samewise.worker.project.views import ITERATOR, UNNAMED
 
 _OURS = ("asyncio", "itertools", "numpy", "pandas", "pytest", "warnings")
+_CAPTURING = frozenset(["capsys", "capfd", "capsysbinary", "capfdbinary"])
 _FRAME, _ARRAY = ".to_dict('split')", ".tolist()"
 _VIEW_NAMES = frozenset(["each", "dict", "itertools", "len", "list", "map", "repr", "sorted", "str"])
 _VIEW_METHODS = frozenset(["getvalue", "islice", "iterdir", "read_bytes", "to_dict", "tolist"])
@@ -60,6 +61,8 @@ def write_test(
     code = "\n".join(body)
     tree = parse_python(code)
     free = free_names(list(ast.walk(tree)))
+    if len(free & _CAPTURING) > 1:
+        raise ValueError("pytest allows a test only one of them")
     stars = [step for step in steps if step.endswith("import *")]
     imports = [f"import {each}" for each in _OURS if each in free]
     nodes = [node for node in parse_python("\n".join([*imports, code])).body if ast.unparse(node) not in stars]

@@ -12,7 +12,7 @@ from samewise.core.limits import MAX_SAMPLE_CHARACTERS
 from samewise.programs.outline import Definition, Outline, Statement, fingerprint, is_bare_constant
 
 _EVERYTHING = "*"
-_TEST_FILE = re.compile(r"(?:^|/)(?:tests?(?:/|$)|tests\.py$|test_[^/]*$|[^/]*_tests?\.py$|conftest\.py$)")
+_TEST_FILE = re.compile(r"(?:^|/)(?:tests?(?:/|$)|tests\.py$|test_[^/]*$|[^/]*_tests?\.py$|conftest\.py$)|^test\.py$")
 
 
 def is_test_file(path: str) -> bool:

@@ -37,7 +37,9 @@ def _of_class(module: SuiteModule, node: ast.ClassDef, prefix: str) -> Iterator[
     # A base that several classes share comes after the last of them, as in Python's own order.
     lineage = tuple(reversed(dict.fromkeys(reversed(list(_lineage(Found(module, node), _DEEPEST))))))
     bases = [ast.unparse(base) for each in lineage for base in getattr(each.node, "bases", ())]
-    if not (node.name.startswith("Test") or any("TestCase" in base for base in bases)):
+    # A base that is not in the suite, such as a framework's, may well be a `TestCase`.
+    foreign = set(bases) - {"object", *(getattr(each.node, "name", "") for each in lineage)}
+    if not (node.name.startswith("Test") or any("Test" in base or "Case" in base for base in foreign)):
         return
     members: Members = {}
     for home, each in lineage:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from samewise.programs.outline import Definition, Function, is_bare_constant
-from samewise.repositories.suite.usage import assignment, bound_by
+from samewise.repositories.suite.usage import assignment, bound_by, copied
 
 
 def parameters(function: Function) -> list[str]:
@@ -33,6 +33,16 @@ def rename(nodes: Sequence[ast.AST], names: Mapping[str, str]) -> None:
             each.name = names.get(each.name, each.name)
         elif isinstance(each, ast.Nonlocal):
             each.names = [names.get(name, name) for name in each.names]
+
+
+def substituted(node: ast.expr, values: Mapping[str, ast.expr]) -> ast.expr:
+    """A copy with those expressions in the place of those names."""
+
+    class Substitution(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> ast.expr:
+            return copied(values[node.id]) if node.id in values else node
+
+    return Substitution().visit(copied(node))  # type: ignore[no-any-return]
 
 
 def unused(name: str, taken: set[str]) -> str:

@@ -6,12 +6,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from importlib.util import decode_source
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from samewise.core.limits import MAX_SAMPLE_CHARACTERS, parse_python
 from samewise.programs.outline import Function, is_bare_constant
 from samewise.repositories.modules import is_main_block, is_test_file, one_alias_each
+from samewise.repositories.suite.inlining import own_nodes, parameters
+from samewise.repositories.suite.strategies import Drawer, is_composite
 from samewise.repositories.suite.usage import bound_by, copied, last_name, names_in
+
+_Node = TypeVar("_Node", bound=ast.AST)
+_STARTING_HOOKS = ("pytest_configure", "pytest_sessionstart")
 
 
 class Found(NamedTuple):
@@ -57,7 +62,7 @@ class SuiteModule:
     def statements(self) -> list[ast.stmt]:
         return [
             part
-            for node in self.tree.body
+            for node in _with_hooks_written_out(self.tree.body)
             if not (is_bare_constant(node) or is_main_block(node) or _is_for_tools(node))
             for part in (one_alias_each(node) if isinstance(node, ast.Import | ast.ImportFrom) else [node])
         ]
@@ -73,14 +78,33 @@ class SuiteModule:
 
     @cached_property
     def conftests(self) -> list["SuiteModule"]:
-        """Outermost first."""
+        """Outermost first, after the project's own modules that they name in `pytest_plugins`."""
         paths = (str(folder / "conftest.py") for folder in reversed(PurePosixPath(self.path).parents))
-        return [module for path in paths if path != self.path and (module := self.modules.get(path))]
+        conftests = [module for path in paths if path != self.path and (module := self.modules.get(path))]
+        plugins = (
+            module._sibling(node.value, is_any_file=True)
+            for module in (*conftests, self)
+            for statement in module.bindings.get("pytest_plugins", ())
+            for node in ast.walk(statement)
+            if isinstance(node, ast.Constant) and isinstance(node.value, str)
+        )
+        return [*filter(None, plugins), *conftests]
+
+    @cached_property
+    def starred(self) -> list["SuiteModule"]:
+        """The files of the suite from which it imports everything."""
+        stars = (node for node in self.bindings.get("*", ()) if isinstance(node, ast.ImportFrom))
+        return [home for node in stars if (home := self._sibling(self._absolute(node)))]
+
+    def definition(self, node: ast.expr) -> ast.stmt | None:
+        return found.node if (found := self.resolve(node)) else None
 
     def resolve(self, node: ast.expr, hops: int = 5) -> Found | None:
         """The definition or assignment that a name stands for, here or in another file of the suite."""
         owner, name = (node.value, node.attr) if isinstance(node, ast.Attribute) else (None, last_name(node))
         binding = self.bindings.get(last_name(owner) if owner else name, [None])[-1]
+        if binding is None and hops:
+            return next(filter(None, (home.resolve(node, hops - 1) for home in self.starred)), None)
         if not isinstance(binding, ast.Import | ast.ImportFrom):
             return Found(self, binding) if binding and not owner else None
         dotted = binding.names[0].name
@@ -102,9 +126,13 @@ class SuiteModule:
                     waiting += self._text(node)[1]
         return [self._text(node)[0] for node in sorted(nodes, key=self._order.__getitem__)]
 
-    def standalone(self, node: ast.stmt) -> ast.stmt:
-        """A copy that means the same in another file."""
+    def standalone(self, node: _Node) -> _Node:
+        """A copy that means the same in another file, and without Hypothesis."""
         node = copied(node)
+        if self._draws and isinstance(node, Function):
+            if is_composite(node):
+                node.decorator_list, node.args.args = [], node.args.args[1:]
+            Drawer(self.definition).visit(node)
         for each in ast.walk(node) if self._depends_on_its_file else ():
             if isinstance(each, ast.ImportFrom) and each.level:
                 each.module, each.level = self._absolute(each) or "__init__", 0
@@ -129,6 +157,10 @@ class SuiteModule:
         return any(getattr(node, "module", None) == "__future__" for node in self.tree.body)
 
     @cached_property
+    def _draws(self) -> bool:
+        return any("hypothesis" in line and "import " in line for line in self.lines)
+
+    @cached_property
     def _depends_on_its_file(self) -> bool:
         return self._postpones_annotations or any("__file__" in line or "from ." in line for line in self.lines)
 
@@ -143,11 +175,11 @@ class SuiteModule:
         start = package[: len(package) - node.level + 1] if node.level else ()
         return ".".join([*start, *filter(None, [node.module])])
 
-    def _sibling(self, dotted: str) -> "SuiteModule | None":
+    def _sibling(self, dotted: str, *, is_any_file: bool = False) -> "SuiteModule | None":
         for root in (self.modules.import_root(self.path), PurePosixPath(), PurePosixPath("src")):
             stem = root.joinpath(*dotted.split("."))
             for path in (f"{stem}.py", str(stem / "__init__.py")):
-                if is_test_file(path) and (module := self.modules.get(path)):
+                if (is_any_file or is_test_file(path)) and (module := self.modules.get(path)):
                     return module
         return None
 
@@ -158,6 +190,20 @@ def is_fixture(node: ast.stmt) -> bool:
 
 def fixture_marks(node: ast.stmt) -> Iterator[ast.expr]:
     return (mark for mark in getattr(node, "decorator_list", ()) if last_name(mark) in ("fixture", "yield_fixture"))
+
+
+def _with_hooks_written_out(body: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
+    """What a hook does before any test is top-level code, as far as it does not need pytest's own objects."""
+    for node in body:
+        if isinstance(node, ast.FunctionDef) and node.name in _STARTING_HOOKS:
+            needless = set(parameters(node))
+            for each in node.body:
+                if names_in([each]) & needless or any(isinstance(e, ast.Return) for e in own_nodes([each])):
+                    needless |= bound_by([each])
+                else:
+                    yield each
+        else:
+            yield node
 
 
 def _is_for_tools(node: ast.stmt) -> bool:

@@ -14,6 +14,7 @@ import warnings
 from collections import namedtuple
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from samewise.worker import child
@@ -40,14 +41,42 @@ class Stream(io.TextIOWrapper):
 
 
 class Capture:
-    """`capsys`."""
+    """`capsys`, or with `is_binary`, `capsysbinary`."""
 
-    def __init__(self, streams: tuple[Stream, Stream]) -> None:
-        self._streams, self._read = streams, [0, 0]
+    def __init__(self, streams: tuple[Stream, Stream], *, is_binary: bool = False) -> None:
+        self._streams, self._read, self._is_binary = streams, [0, 0], is_binary
 
-    def readouterr(self) -> tuple[str, str]:
+    def readouterr(self) -> tuple[Any, Any]:
         starts, self._read = self._read, [stream.size for stream in self._streams]
-        return _Captured(*map(Stream.since, self._streams, starts))
+        texts = map(Stream.since, self._streams, starts)
+        return _Captured(*(map(str.encode, texts) if self._is_binary else texts))
+
+
+class Recorder:
+    """`recwarn`. It keeps its own place, since the scenario's warnings are also compared."""
+
+    def __init__(self, warned: list[warnings.WarningMessage]) -> None:
+        self._warned, self._taken = warned, set[int]()
+
+    @property
+    def list(self) -> list[warnings.WarningMessage]:
+        return [each for each in self._warned if id(each) not in self._taken]
+
+    def __len__(self) -> int:
+        return len(self.list)
+
+    def __getitem__(self, place: int) -> warnings.WarningMessage:
+        return self.list[place]
+
+    def pop(self, cls: type[Warning] = Warning) -> warnings.WarningMessage:
+        for each in self.list:
+            if issubclass(each.category, cls):
+                self._taken.add(id(each))
+                return each
+        raise AssertionError(f"{cls!r} not found in warning list")
+
+    def clear(self) -> None:
+        self._taken.update(map(id, self._warned))
 
 
 class Log(logging.Handler):
@@ -129,6 +158,9 @@ class Surroundings(contextlib.ExitStack):
     def _folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=f"{child.folder}/tmp"))
 
+    def _legacy_folder(self) -> Any:
+        return importlib.import_module("py").path.local(self._folder())
+
     def _monkeypatch(self) -> Any:
         return self.enter_context(importlib.import_module("pytest").MonkeyPatch.context())
 
@@ -140,11 +172,15 @@ class Surroundings(contextlib.ExitStack):
 
 FIXTURES: dict[str, Callable[[Surroundings], Any]] = {
     "tmp_path": Surroundings._folder,
-    "tmpdir": lambda around: importlib.import_module("py").path.local(around._folder()),
+    "tmpdir": Surroundings._legacy_folder,
+    "tmp_path_factory": lambda around: SimpleNamespace(mktemp=lambda *_, **__: around._folder()),
+    "tmpdir_factory": lambda around: SimpleNamespace(mktemp=lambda *_, **__: around._legacy_folder()),
     "monkeypatch": Surroundings._monkeypatch,
     "mocker": Surroundings._mocker,
     "capsys": lambda around: Capture(around.streams),
     "capfd": lambda around: Capture(around.streams),
+    "capsysbinary": lambda around: Capture(around.streams, is_binary=True),
+    "capfdbinary": lambda around: Capture(around.streams, is_binary=True),
     "caplog": lambda around: around.log,
-    "recwarn": lambda around: around.warned,
+    "recwarn": lambda around: Recorder(around.warned),
 }
