@@ -9,11 +9,25 @@ from typing import NamedTuple
 from samewise.programs.outline import Definition, Function, Statement, fingerprint, is_bare_constant, is_stub
 from samewise.repositories.callers import CallGraph, Located
 from samewise.repositories.changes import Changes, Pair
+from samewise.repositories.conditions import new_conditions
 from samewise.repositories.functions import Head, bare, functions_in, heads, is_private, mentions, plain_name
 from samewise.repositories.modules import Module
 from samewise.repositories.result import Change
+from samewise.repositories.spelling import spelt_alike
 
 BEFORE, AFTER = 0, 1
+_PLAIN_DECORATORS = frozenset(
+    [
+        "property",
+        "setter",
+        "deleter",
+        "cached_property",
+        "classmethod",
+        "staticmethod",
+        "abstractmethod",
+        "contextmanager",
+    ]
+)
 
 
 class Watched(NamedTuple):
@@ -37,6 +51,15 @@ class Line(NamedTuple):
         return f"{place}: {module.outline.source.split(chr(10))[number - 1].strip()[:120]}"
 
 
+class Condition(NamedTuple):
+    line: Line
+    node: ast.expr
+
+    def when(self, outcome: bool) -> str:
+        place = f"{self.line.function.module.path}:{self.node.lineno}"
+        return f"{place} with `{ast.unparse(self.node)[:120]}` {str(outcome).lower()}"
+
+
 @dataclass(eq=False)
 class Edit:
     """The change to one function or class."""
@@ -49,6 +72,15 @@ class Edit:
     """Unchanged statements that use something changed. One has to run."""
     around: list[ast.AST] = field(default_factory=list)
     """What changed outside any function, on either side: variables, imports, signatures and bases."""
+    helpers: list[Watched] = field(default_factory=list)
+    """The new functions that it uses."""
+
+    def conditions(self) -> list[Condition]:
+        """The new ones. Each has to go both ways."""
+        new = new_conditions(*([each.node for each in self.watched if each.side == side] for side in (BEFORE, AFTER)))
+        compared = {each.name for each in self.watched if each.side == BEFORE}
+        lines = [e for e in self.required if e.function.name in compared or e.function in self.helpers]
+        return [Condition(line, node) for line in lines for node in ast.walk(line.head.bare) if node in new]
 
     @property
     def path(self) -> str:
@@ -170,6 +202,7 @@ class Edits:
     def _add_whole(edit: Edit, module: Module, functions: Iterable[tuple[str, Function]]) -> None:
         for name, node in functions:
             edit.watched.append(Watched(AFTER, module, name, node, module.path))
+            edit.helpers.append(edit.watched[-1])
             edit.required += _lines(edit.watched[-1])
 
     def _add_broken_callers(self, edit: Edit, edits: dict[tuple[str, str], Edit]) -> None:
@@ -205,7 +238,7 @@ class Edits:
 def _add_statements(edit: Edit, name: str, old: Function, new: Function) -> None:
     was, now = _lines(_watch(edit, BEFORE, name, old)), _lines(_watch(edit, AFTER, name, new))
     changed: list[Line] = []
-    texts = [[line.head.text for line in side] for side in (was, now)]
+    texts = [[head.text for head in heads(each)] for each in spelt_alike(old, new, name.rpartition(".")[0])]
     for tag, start, end, first, last in SequenceMatcher(None, texts[0], texts[1], autojunk=False).get_opcodes():
         if tag == "equal":  # A statement that moved into or out of a block is changed only if nothing else is.
             pairs = zip(was[start:end], now[first:last], strict=True)
@@ -221,8 +254,12 @@ def _add_statements(edit: Edit, name: str, old: Function, new: Function) -> None
     if _digest([bare(old)]) != _digest([bare(new)]):
         edit.around += [bare(old), bare(new)]
         edit.required += now[:1]
-    elif not changed and new.decorator_list:  # A decorator may read the annotations.
+    elif not changed and any(map(_may_read_annotations, new.decorator_list)):
         edit.readers += now[:1]
+
+
+def _may_read_annotations(decorator: ast.expr) -> bool:
+    return ast.unparse(decorator).rpartition(".")[2] not in _PLAIN_DECORATORS
 
 
 def _watch(edit: Edit, side: int, name: str, node: Function) -> Watched:

@@ -116,7 +116,8 @@ class Project(ExitStack):
         sandbox = shared_sandbox(self.settings)
         trees = []
         for version, probes in enumerate(targets.probes):
-            trees.append(Tree(str(self._folder(version)), self._code_roots, self._test_roots, probes))
+            conditions = targets.condition_probes[version]
+            trees.append(Tree(str(self._folder(version)), self._code_roots, self._test_roots, probes, conditions))
             sandbox.warm(project=trees[-1].root)  # It starts on another core while the next folder is written.
         self._words = _words(edits, [each for own in callers for each in own])
         bench = self.enter_context(Bench(sandbox, trees, self._write))

@@ -1,14 +1,15 @@
 """The statements that a search steers towards, and which of them have run."""
 
+import ast
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from samewise.core.trace import IN_THE_SCENARIO, WRONG_TYPE
 from samewise.programs.outline import Function
-from samewise.repositories.edits import BEFORE, Edit, Line, Watched
+from samewise.repositories.edits import BEFORE, Condition, Edit, Line, Watched
 from samewise.repositories.functions import heads
 from samewise.repositories.suite.usage import Usage, facts
-from samewise.worker.project.protocol import Position, Run
+from samewise.worker.project.protocol import Position, Run, Span, span
 
 Probe = tuple[int, int]
 """A version, and a statement's number. A statement that two versions share has one number."""
@@ -21,6 +22,9 @@ class Targets:
         """Both have an entry for each version. The first version is the base, which has neither."""
         self.edits = edits
         self.probes: list[dict[str, dict[Position, int]]] = [{} for _ in edits]
+        self.condition_probes: list[dict[str, dict[Span, tuple[int, int]]]] = [{} for _ in edits]
+        self._ways: dict[tuple[int, Edit], list[tuple[Probe, Probe, str]]] = {}
+        """For each way of a new condition: its probe, that of its statement, and words for it."""
         self.changed: dict[Probe, tuple[Edit, Line]] = {}
         self.near: set[Probe] = set()
         """All the statements of the changed functions."""
@@ -31,6 +35,7 @@ class Targets:
             for edit in own:
                 self.near.update(probe for each in edit.watched for probe in self._watch(version, each))
                 self.changed |= {self.probe(version, line): (edit, line) for line in (*edit.readers, *edit.required)}
+                self._ways[version, edit] = [way for e in edit.conditions() for way in self._watch_ways(version, e)]
             for function in callers[version]:
                 self._watch(version, function)
         self._probed = [{number for file in each.values() for number in file.values()} for each in self.probes]
@@ -77,16 +82,19 @@ class Targets:
                 self._named.update((version, name) for name in named.union(*run.classes.values()))
 
     def times_compared(self, version: int, edit: Edit) -> int:
-        """A class whose attributes or bases changed is exercised by any use of it."""
+        """A class whose attributes or bases changed is exercised by any use of it or of a subclass."""
         counts = [self.times_run[self.probe(version, line)] for line in (*edit.required, *edit.readers)]
         is_class = not isinstance(edit.pair.after.definitions.get(edit.name), Function)
-        return max(counts, default=0) or (self._named[version, edit.name] if is_class and not edit.required else 0)
+        if any(counts) or edit.required or not is_class:
+            return max(counts, default=0)
+        return max(self._named[version, name] for name in _with_subclasses(edit))
 
     def unreached(self, version: int, edit: Edit) -> list[str]:
         """In words. Empty if the edit has been exercised."""
         lines = [line for line in dict.fromkeys(edit.required) if not self.times_run[self.probe(version, line)]]
         if lines or self.times_compared(version, edit):
-            return list(map(str, lines))
+            ways = self._ways.get((version, edit), ())
+            return [*map(str, lines), *(e for way, line, e in ways if self.times_run[line] and not self.times_run[way])]
         return [str(edit.readers[0]) if edit.readers else f"{edit.path}: {edit.name}"]
 
     def has_entered(self, version: int, edit: Edit) -> bool:
@@ -106,3 +114,22 @@ class Targets:
         for node, (holder, number) in probes.items():
             self.probes[holder].setdefault(function.module.path, {})[node.lineno, node.col_offset] = number
         return probes.values()
+
+    def _watch_ways(self, version: int, condition: Condition) -> list[tuple[Probe, Probe, str]]:
+        (function, head), node = condition
+        keys = [
+            (function.home, function.name, f"{head.text} {ast.unparse(node)} {e}", head.repeat) for e in (True, False)
+        ]
+        true, false = (self._numbers.setdefault(key, len(self._numbers)) for key in keys)
+        self.condition_probes[version].setdefault(function.module.path, {})[span(node)] = true, false
+        self.near |= {(version, true), (version, false)}
+        line = self.probe(version, condition.line)
+        return [((version, true), line, condition.when(True)), ((version, false), line, condition.when(False))]
+
+
+def _with_subclasses(edit: Edit) -> set[str]:
+    names = {edit.name}
+    for name, node in edit.pair.after.definitions.items():
+        if isinstance(node, ast.ClassDef) and not names.isdisjoint(map(ast.unparse, node.bases)):
+            names.add(name)
+    return names

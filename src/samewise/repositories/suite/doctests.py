@@ -19,6 +19,7 @@ def usage_of_examples(text: str, origin: str, module: str, names: Container[str]
         return None
     steps = [step for example in examples for step in _steps(example)][:_MOST_STEPS]
     bound = {name for step in steps for name in facts(step).binds}
+    bound -= {name for step in steps for name in facts(step).variables if f" = {name}(" in step}
     package = module.partition(".")[0]
     imports = []
     for name in sorted({name for step in steps for name in facts(step).uses} - bound):

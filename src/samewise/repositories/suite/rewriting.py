@@ -91,6 +91,9 @@ class _Rewriter:
     def _decorated(self, function: Function, marks: Sequence[Mark]) -> list[ast.stmt]:
         """The body, within `@patch(...)` and its like. Each patch's mock is a parameter, innermost first."""
         body = [each for each in function.body if not is_bare_constant(each)]
+        for node in inlining.own_nodes(body):
+            if isinstance(node, ast.Return):  # It skips the rest, which may as well be tried.
+                node.__class__, node.value = ast.Expr, node.value or ast.Constant(None)  # type: ignore[assignment]
         own = len(getattr(self._test.function.node, "decorator_list", ()))
         for module, mark in (*reversed(marks[:own]), *reversed(marks[own:])):
             if is_context_manager(module, mark):

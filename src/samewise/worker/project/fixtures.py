@@ -165,7 +165,7 @@ class Surroundings(contextlib.ExitStack):
         return self.enter_context(importlib.import_module("pytest").MonkeyPatch.context())
 
     def _mocker(self) -> Any:
-        mocker = importlib.import_module("pytest_mock").MockerFixture(None)
+        mocker = importlib.import_module("pytest_mock").MockerFixture(SimpleNamespace(getini=lambda name: False))
         self.callback(mocker.stopall)
         return mocker
 

@@ -5,6 +5,7 @@ import builtins
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib.machinery import (
     EXTENSION_SUFFIXES,
     SOURCE_SUFFIXES,
@@ -14,12 +15,13 @@ from importlib.machinery import (
 )
 from pathlib import Path
 from types import CodeType
+from typing import Any
 
 from samewise.worker.coverage import Coverage, Probes
 from samewise.worker.project.operands import Operands, note_operands
-from samewise.worker.project.protocol import Position, Tree
+from samewise.worker.project.protocol import Position, Span, Tree, span
 
-_HIT = "__samewise_hit__"
+_HIT, _WAY = "__samewise_hit__", "__samewise_way__"
 _CONDITIONS_A_FILE = 200
 
 
@@ -30,7 +32,7 @@ class Importer:
         self._tree = tree
         self._compiled: dict[str, CodeType] = {}
         self.operands = Operands()
-        vars(builtins).update(self.coverage.names, **self.operands.names, **{_HIT: self.hits.append})
+        vars(builtins).update(self.coverage.names, **self.operands.names, **{_HIT: self.hits.append, _WAY: self._way})
         compiled = self._compile
 
         class Loader(SourceFileLoader):
@@ -64,6 +66,11 @@ class Importer:
         names = getattr(module, "__dict__", {})
         return self._is_ours(str(names.get("__file__") or ""))
 
+    def _way(self, true: int, false: int, value: Any) -> Any:
+        with suppress(Exception):  # An array is neither.
+            self.hits.append(true if value else false)
+        return value
+
     def _is_ours(self, path: str) -> bool:
         return path.startswith(f"{self._tree.root}/")
 
@@ -73,12 +80,29 @@ class Importer:
             path = os.path.relpath(file, self._tree.root)
             if path in self._tree.probes:
                 source = ast.parse(source, file)
+                _Ways(self._tree.conditions.get(path, {})).visit(source)
                 note_operands(source, self._tree.probes[path])
                 probes = Probes()
                 probes.conditions = list(self._tree.probes).index(path) % 10 * _CONDITIONS_A_FILE
                 _probe(source, self._tree.probes[path], probes)
             self._compiled[file] = compile(source, file, "exec", dont_inherit=True)
         return self._compiled[file]
+
+
+class _Ways(ast.NodeTransformer):
+    """Counts which way each numbered condition goes."""
+
+    def __init__(self, numbers: Mapping[Span, tuple[int, int]]) -> None:
+        self._numbers = numbers
+
+    def visit(self, node: ast.AST) -> Any:
+        if not self._numbers:
+            return node
+        self.generic_visit(node)
+        if not isinstance(node, ast.expr) or span(node) not in self._numbers:
+            return node
+        call = ast.Call(ast.Name(_WAY, ast.Load()), [*map(ast.Constant, self._numbers[span(node)]), node], [])
+        return ast.fix_missing_locations(ast.copy_location(call, node))
 
 
 def _probe(node: ast.AST, numbers: Mapping[Position, int], probes: Probes, *, inside: bool = False) -> None:

@@ -13,6 +13,8 @@ RAISED, EFFECT = -1, -2
 
 Position = tuple[int, int]
 """A statement's line and column."""
+Span = tuple[int, int, int | None, int | None]
+"""Where an expression starts and ends."""
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda, ast.JoinedStr, ast.GeneratorExp)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp)
@@ -27,6 +29,8 @@ class Tree(NamedTuple):
     """Folders to import from. Those of the code come before the installed packages, and those of the tests after."""
     probes: dict[str, dict[Position, int]]
     """By file: the statements whose runs are counted, with their numbers."""
+    conditions: Mapping[str, Mapping[Span, tuple[int, int]]] = {}
+    """By file: the conditions that are counted likewise, with a number for true and one for false."""
 
 
 class Observation(NamedTuple):
@@ -107,6 +111,10 @@ def read_run(line: str) -> Run:
         )
     except (ValueError, TypeError, AttributeError, LookupError, OverflowError, RecursionError):
         return Run("sent back something that is not a result")
+
+
+def span(node: ast.expr) -> Span:
+    return node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
 
 
 def sites(step: ast.AST) -> list[tuple[ast.expr, bool]]:
