@@ -34,12 +34,26 @@ class CallGraph:
     def __init__(self, files: Files) -> None:
         self._files = {path: data for path, data in files.items() if path.endswith(".py") and not is_test_file(path)}
         self._functions: dict[str, list[tuple[Located, set[str]]]] = {}
+        self._bodies: dict[str, list[ast.stmt]] = {}
 
     def users(self, name: str, near: str, most_files: int | None = _MOST_FILES) -> Iterator[Located]:
         """The functions that name it, from the files nearest to `near`."""
-        word = name.encode()
-        paths = sorted((path for path, data in self._files.items() if word in data), key=lambda p: _distance(p, near))
-        return (each for path in paths[:most_files] for each, names in self._in(path) if name in names)
+        paths = self._naming(name, near)[:most_files]
+        return (each for path in paths for each, names in self._in(path) if name in names)
+
+    def rows_naming(self, name: str, near: str) -> list[ast.AST]:
+        """Outside any function: the assignments to a name, and the rows of tables in which it stands."""
+        rows: list[ast.AST] = []
+        for path in self._naming(name, near)[:_MOST_FILES]:
+            waiting: list[ast.AST] = list(self._body(path))
+            for node in waiting:
+                if isinstance(node, ast.Dict):
+                    waiting += (ast.Tuple([*filter(None, row)]) for row in zip(node.keys, node.values, strict=True))
+                elif isinstance(node, ast.Tuple | ast.Assign | ast.AnnAssign) and name in _own_names(node):
+                    rows.append(node)
+                elif not isinstance(node, Function):
+                    waiting += ast.iter_child_nodes(node)
+        return rows
 
     def callers(self, functions: Iterable[Located]) -> Iterator[tuple[Located, int]]:
         """Direct and indirect, nearest first, each with the number of calls between."""
@@ -61,15 +75,28 @@ class CallGraph:
         """The functions of the files that have been read so far, which are those near the change."""
         return (each for functions in self._functions.values() for each, _ in functions)
 
+    def _naming(self, name: str, near: str) -> list[str]:
+        word = name.encode()
+        return sorted((path for path, data in self._files.items() if word in data), key=lambda p: _distance(p, near))
+
     def _in(self, path: str) -> list[tuple[Located, set[str]]]:
         if path not in self._functions:
+            functions = functions_in(self._body(path))
+            self._functions[path] = [(Located(path, name, node), mentions(node)) for name, node in functions]
+        return self._functions[path]
+
+    def _body(self, path: str) -> list[ast.stmt]:
+        if path not in self._bodies:
             try:
                 is_readable = len(self._files[path]) <= MAX_SAMPLE_CHARACTERS
-                body: list[ast.stmt] = parse_python(decode_source(self._files[path])).body if is_readable else []
+                self._bodies[path] = parse_python(decode_source(self._files[path])).body if is_readable else []
             except (SyntaxError, UnicodeError):
-                body = []
-            self._functions[path] = [(Located(path, name, node), mentions(node)) for name, node in functions_in(body)]
-        return self._functions[path]
+                self._bodies[path] = []
+        return self._bodies[path]
+
+
+def _own_names(node: ast.AST) -> set[str | None]:
+    return {getattr(each, "attr", None) or getattr(each, "id", None) for each in ast.iter_child_nodes(node)}
 
 
 def _distance(path: str, near: str) -> tuple[int, str]:

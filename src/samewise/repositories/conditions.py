@@ -7,7 +7,13 @@ from collections.abc import Iterator, Sequence
 from samewise.programs.outline import Function
 from samewise.repositories.functions import heads
 
-_OPPOSITES: dict[type, type] = {ast.NotEq: ast.Eq, ast.IsNot: ast.Is, ast.NotIn: ast.In, ast.GtE: ast.Lt, ast.LtE: ast.Gt}
+_OPPOSITES: dict[type, type] = {
+    ast.NotEq: ast.Eq,
+    ast.IsNot: ast.Is,
+    ast.NotIn: ast.In,
+    ast.GtE: ast.Lt,
+    ast.LtE: ast.Gt,
+}
 
 
 def new_conditions(was: Sequence[Function], now: Sequence[Function]) -> set[ast.expr]:

@@ -1,7 +1,7 @@
 """What changed inside each definition, down to the statements that a scenario has to run. Nothing here runs code."""
 
 import ast
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from samewise.repositories.functions import Head, bare, functions_in, heads, is_
 from samewise.repositories.modules import Module
 from samewise.repositories.result import Change
 from samewise.repositories.spelling import spelt_alike
+from samewise.worker.project.protocol import constant_defaults
 
 BEFORE, AFTER = 0, 1
 _PLAIN_DECORATORS = frozenset(
@@ -53,10 +54,13 @@ class Line(NamedTuple):
 
 class Condition(NamedTuple):
     line: Line
-    node: ast.expr
+    node: ast.expr | ast.arg
+    """For a parameter, the condition is that it does not have its default."""
 
     def when(self, outcome: bool) -> str:
         place = f"{self.line.function.module.path}:{self.node.lineno}"
+        if isinstance(self.node, ast.arg):
+            return f"{place} with {'a value for' if outcome else 'the default of'} `{self.node.arg}`"
         return f"{place} with `{ast.unparse(self.node)[:120]}` {str(outcome).lower()}"
 
 
@@ -81,6 +85,16 @@ class Edit:
         compared = {each.name for each in self.watched if each.side == BEFORE}
         lines = [e for e in self.required if e.function.name in compared or e.function in self.helpers]
         return [Condition(line, node) for line in lines for node in ast.walk(line.head.bare) if node in new]
+
+    def new_parameters(self) -> Iterator[Condition]:
+        """Those with a constant for a default, with which all their lines may run and yet show nothing of them."""
+        known = {each.name: _parameters(each.node) for each in self.watched if each.side == BEFORE}
+        for function in self.watched:
+            is_changed = function.side == AFTER and (function.name in known or function in self.helpers)
+            for line in _lines(function)[:1] if is_changed and not is_private(plain_name(function.name)) else ():
+                for parameter in constant_defaults(function.node.args):
+                    if parameter.arg not in known.get(function.name, ()):
+                        yield Condition(line, parameter)
 
     @property
     def path(self) -> str:
@@ -109,12 +123,21 @@ class Edits:
         """Functions, classes, methods and parameters that no earlier caller can have used."""
 
     def additions(self) -> Iterator[Edit]:
-        """Each new definition, as an edit of which every statement is new."""
+        """Each new public definition, and each class's new public methods, as an edit whose statements are all new."""
         for name, path in self._helpers.items():
-            if module := self._changes.module(AFTER, path):
-                edit = Edit(Pair(name, module, module))
-                self._add_whole(edit, module, functions_in([module.definitions[name]]))
+            if not name.startswith("_") and (module := self._changes.module(AFTER, path)):
+                yield self._addition(Pair(name, module, module), {})
+        for pair in (*(each.pair for each in self.edits), *self.dependents):
+            was = dict(functions_in([pair.before.definitions[pair.name]]))
+            if pair.name in pair.after.definitions and (edit := self._addition(pair, was)).required:
                 yield edit
+
+    def _addition(self, pair: Pair, was: Container[str]) -> Edit:
+        edit, now = Edit(pair), functions_in([pair.after.definitions[pair.name]])
+        new = {name: node for name, node in now if name not in was}
+        self._add_whole(edit, pair.after, [(e, new.pop(e)) for e in list(new) if not is_private(plain_name(e))])
+        self._add_helpers(edit, new)
+        return edit
 
     @staticmethod
     def whole(pair: Pair) -> Edit:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from samewise.programs.outline import Function, is_bare_constant
 
 _BLOCKS = ("body", "orelse", "finalbody")
+_MESSAGES = ("warn", "debug", "info", "warning", "error", "exception")
 
 
 class Head(NamedTuple):
@@ -90,6 +91,12 @@ def bare(node: ast.stmt) -> ast.stmt:
             if isinstance(each, ast.arg):
                 each.annotation = None
     return shell
+
+
+def is_message(node: ast.AST) -> bool:
+    """Whether it raises, warns or logs, so that its text is for people."""
+    callee = node.func if isinstance(node, ast.Call) else None
+    return isinstance(node, ast.Raise) or (getattr(callee, "attr", None) or getattr(callee, "id", None)) in _MESSAGES
 
 
 def mentions(node: ast.AST) -> set[str]:

@@ -56,6 +56,7 @@ def compare_patches(
         except PatchError as error:
             patch.finding = Finding(sample=number, kind="does_not_apply", input="", detail=f"does not apply: {error}")
             continue
+        version.edits += [each for each in version.found.additions() if version.keeps(each.path)]
         if not (patch_flaw := _flaw(number, files, version)):
             patch.version = len(versions)
             versions.append(version)
@@ -96,15 +97,9 @@ class _Contest:
         self._project = project
         self._patches = {patch.version: (number, patch) for number, patch in enumerate(patches) if patch.version}
         self._direct = DirectSearch(project, Problem())
-        # What most patches add is the task. What only a few add is their own affair.
+        # What most patches add is the task. To lack what only a few add splits no cluster.
         counts = Counter(name for each in project.versions for name in each.found.new_names)
         self._own_names = frozenset(name for name, count in counts.items() if 2 * count <= len(self._patches) > 1)
-        for each in project.versions[1:]:
-            each.edits += [
-                edit
-                for edit in each.found.additions()
-                if edit.name not in self._own_names and not edit.name.startswith("_")
-            ]
         self._search = project.search(Judge(project.settings.ignore, self._own_names))
         self._tally = Tally(self._search.bench)
         self._from_base = Goal(0, tuple(self._patches))

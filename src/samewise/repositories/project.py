@@ -111,6 +111,8 @@ class Project(ExitStack):
         targets = Targets(edits, probed)
         hints = Hints([edit for own in edits for edit in own], [each for own in callers for each in own], rng)
         hints.favour_disputed(edits[1:])
+        for each in self.versions[1:]:
+            hints.read_tables(each.edits, each.graph)
         known = [function for each in self.versions for function in each.graph.parsed()]
         mutator = Mutator(hints, partial(Calls, hints, known, self._import_of, rng), rng)
         sandbox = shared_sandbox(self.settings)

@@ -13,6 +13,7 @@ from samewise.repositories.changes import TOP_LEVEL
 from samewise.repositories.edits import AFTER, BEFORE, Edit
 from samewise.repositories.fallback import BEFORE_AND_AFTER, Fallback
 from samewise.repositories.git import Repository
+from samewise.repositories.intent import is_meant_to_differ
 from samewise.repositories.modules import is_test_file
 from samewise.repositories.project import Project, Version
 from samewise.repositories.result import Change, RevisionResult
@@ -117,6 +118,7 @@ class _Comparison:
             Judge(self._project.settings.ignore, frozenset(version.found.new_names))
         )
         search.leads.goals, search.leads.every_cause = [BEFORE_AND_AFTER], True
+        search.expects_a_difference = all(map(is_meant_to_differ, version.edits))
         search.leads.only_through_changes = version.edits != version.found.edits
         # What the user says of one function holds for direct calls, and a test's calls need not keep to it.
         if not (self._problem.requires or self._problem.compare or self._problem.examples):
@@ -196,6 +198,10 @@ class _Comparison:
             return replace(change, differences=tuple(each.difference() for each in witnesses))
         fallback = self._fallback
         doubt = self._search.leads.doubt_about(AFTER, edit) or fallback.doubts.get(edit)
+        is_proved = edit in fallback.settled and fallback.settled[edit].status == "proved"
+        if self._search.expects_a_difference and not (doubt or is_proved or targets.unreached(AFTER, edit)):
+            line = [*edit.required, *edit.readers, edit.name][0]
+            doubt = f"it looks meant to change behaviour, but no scenario showed how: {line}"
         if edit in fallback.settled and (fallback.settled[edit].differences or not doubt):
             return fallback.settled[edit]
         if doubt:

@@ -1,6 +1,7 @@
 """What the changed code says about the inputs that matter to it: its constants, patterns, types and parameters."""
 
 import ast
+import builtins
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
@@ -8,18 +9,18 @@ from typing import Any
 
 from samewise.inputs.patterns import strings_matching
 from samewise.programs.outline import is_bare_constant
-from samewise.repositories.callers import Located
+from samewise.repositories.callers import CallGraph, Located
 from samewise.repositories.edits import Edit
-from samewise.repositories.functions import heads, is_private, mentions, plain_name
+from samewise.repositories.functions import heads, is_message, is_private, mentions, plain_name
 from samewise.repositories.suite.usage import bound_by, last_name, names_in
 
 CHANGED, NEAR, FAR = 12.0, 2.0, 0.3
 """The weights of what stands in a changed line, elsewhere in its function, and in a caller."""
 
 _LONGEST_WORD, _LONGEST_ROW = 40, 6
+_MOST_NAMES, _MOST_ROWS = 12, 8
 _PATTERN_MARKS = ("\\d", "\\w", "\\s", "(?", "]+", "]*", "]{", ".*", ".+", ")?", "|")
 _CONVERSIONS = ("int", "float", "str", "list", "tuple", "iter", "dict", "set", "bytes", "bool")
-_MESSAGES = ("warn", "debug", "info", "warning", "error", "exception")
 
 
 class Hints:
@@ -45,6 +46,20 @@ class Hints:
         ]
         for value in (value for each in own for value in each if not all(value in other for other in own)):
             self._add_constant(value, 3 * CHANGED)
+
+    def read_tables(self, edits: Iterable[Edit], graph: CallGraph) -> None:
+        """A constant that a changed line names is defined, or stands in a table, beside the inputs that lead to it."""
+        named = {
+            (last_name(node), edit.path): None
+            for edit in edits
+            for line in edit.required
+            if not is_message(line.head.bare)
+            for node in _outermost_names(line.head.bare)
+            if last_name(node)[:1].isupper() and not hasattr(builtins, last_name(node))
+        }
+        for name, path in list(named)[:_MOST_NAMES]:
+            if len(rows := graph.rows_naming(name, path)) <= _MOST_ROWS:
+                self._read(rows, CHANGED, total=True)
 
     def choose(self, counts: "Counter[Any]", default: Any = None) -> Any:
         return self._rng.choices(list(counts), list(counts.values()))[0] if counts else default
@@ -120,6 +135,11 @@ class Hints:
                 counts[word] = max(counts[word], weight)  # type: ignore[assignment]
 
 
+def _outermost_names(statement: ast.stmt) -> list[ast.AST]:
+    owners = {node.value for node in ast.walk(statement) if isinstance(node, ast.Attribute) and node.attr[0].isupper()}
+    return [node for node in ast.walk(statement) if isinstance(node, ast.Name | ast.Attribute) and node not in owners]
+
+
 def _entries(statement: ast.AST) -> Iterator[tuple[Any, ...]]:
     """Each constant alone, and those of each row of a table together, since a row is found by its key."""
     yield from ((each,) for each in _constants([statement]))
@@ -138,8 +158,7 @@ def _constants(nodes: Sequence[ast.AST]) -> Iterator[Any]:
             yield node.value
         elif isinstance(node, ast.BinOp) and (value := _folded(node)) is not None:
             yield value
-        is_message = isinstance(node, ast.Raise) or (isinstance(node, ast.Call) and last_name(node) in _MESSAGES)
-        if not (is_message or is_bare_constant(node) or isinstance(node, ast.arg)):
+        if not (is_message(node) or is_bare_constant(node) or isinstance(node, ast.arg)):
             waiting += ast.iter_child_nodes(node)
 
 

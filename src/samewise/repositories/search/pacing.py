@@ -72,7 +72,7 @@ class Pace:
         if self.last_find is not None and self.mutants >= self.last_find + limits.after_a_find:
             return True
         # A few small tests have few variants.
-        patience = limits.patience * min(1, (15 + seeds) / 75) * (1 if is_reached else 4)
+        patience = limits.patience * min(1, (15 + seeds) / 75) * (4 if is_promising or not is_reached else 1)
         seconds = (
             limits.seconds * (1 + (self.functions - 1) / 4) if is_reached and not is_promising else limits.most_seconds
         )

@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 
 from samewise.repositories.search.bench import Bench
 from samewise.repositories.search.corpus import Corpus
+from samewise.repositories.search.folding import folded
 from samewise.repositories.search.leads import Leads
 from samewise.repositories.search.mutation import Mutator
 from samewise.repositories.search.pacing import LIMITS, Limits, Pace
@@ -21,6 +23,7 @@ from samewise.worker.project.protocol import Run
 _TESTS_A_ROUND, _MUTANTS_A_ROUND = 40, 80
 _MUTANT_SECONDS = 0.15
 _ROUNDS_BETWEEN_RELOADS = 6
+_MOST_FOLDED = 40
 _ABOUT_MESSAGES = frozenset(["raises", "warns", "assertRaises", "assertRaisesRegex", "assertWarns", "assertWarnsRegex"])
 
 OnTest = Callable[[Usage, Sequence[Run]], None]
@@ -41,6 +44,8 @@ class Search:
         self._surface, self._mutator, self._corpus, self._limits = surface, mutator, corpus, limits
         self.leads = Leads(bench, targets, judge)
         self.tests_run = self.tests_near = self.tried = 0
+        self.expects_a_difference = False
+        self._folds_left = _MOST_FOLDED
         self._queue = SuiteQueue(iter(()))
         self._seen: set[tuple[str, ...]] = set()
         self._until_reload = _ROUNDS_BETWEEN_RELOADS
@@ -72,12 +77,15 @@ class Search:
                 break
             if self.leads.every_cause and len(self.leads.witnesses) > found:
                 pace.last_find, found = pace.mutants, len(self.leads.witnesses)
-            if pace.is_over(seeds=len(corpus.entries), is_reached=is_reached, is_promising=corpus.has_diverged):
+            is_promising = corpus.has_diverged or self.expects_a_difference
+            if pace.is_over(seeds=len(corpus.entries), is_reached=is_reached, is_promising=is_promising):
                 break
 
     def offer(self, usages: Iterable[Usage]) -> list[bool]:
         """Compares scenarios that are no mutants, and keeps those that come near the change. Says which did."""
         results = self._run(list(usages), PATIENT / 2)
+        are_near = [self._corpus.comes_near(runs) for _, runs in results]
+        results += self._run(self._folded(results), PATIENT / 2)
         for usage, runs in results:
             self._count(usage, runs, is_test=usage.trust != "guess")
             self._corpus.offer(usage, runs, is_test=True)
@@ -86,7 +94,13 @@ class Search:
             else:
                 self._mutator.pool.add(usage)
         self.leads.follow(results, PATIENT / 3)
-        return [self._corpus.comes_near(runs) for _, runs in results]
+        return are_near
+
+    def _folded(self, results: Iterable[tuple[Usage, Sequence[Run]]]) -> list[Usage]:
+        entering = (each for each in results if not self.targets.hit(each[1]).isdisjoint(self.targets.near))
+        usages = list(islice(filter(None, (folded(usage, runs[0]) for usage, runs in entering)), self._folds_left))
+        self._folds_left -= len(usages)
+        return usages
 
     def _clock(self) -> float:
         return time.process_time() + self.bench.seconds
@@ -151,10 +165,11 @@ class Search:
         return count
 
     def _count(self, usage: Usage, runs: Sequence[Run], *, is_test: bool) -> None:
-        """Patches are meant to differ from their base. Two versions have been compared only where they did not."""
+        """Two versions have been compared only where they did not differ; a patch, only where another ran as well."""
         if self.leads.every_cause:
             is_compared = self.judge.are_comparable(usage, *runs)
         else:
-            is_compared = sum(not run.failure for run in runs) >= 2
+            runs = [runs[0], *(Run("lacks a name") if self.judge.lacks_a_new_name(run) else run for run in runs[1:])]
+            is_compared = sum(not run.failure for run in (runs[1:] if len(runs) > 2 else runs)) >= 2
         if is_compared:
             self.targets.record(usage, runs, is_test=is_test)

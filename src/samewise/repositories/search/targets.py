@@ -35,7 +35,9 @@ class Targets:
             for edit in own:
                 self.near.update(probe for each in edit.watched for probe in self._watch(version, each))
                 self.changed |= {self.probe(version, line): (edit, line) for line in (*edit.readers, *edit.required)}
-                self._ways[version, edit] = [way for e in edit.conditions() for way in self._watch_ways(version, e)]
+                # No earlier caller passes a new parameter, but patches may differ in what they do with one.
+                conditions = [*edit.conditions(), *(edit.new_parameters() if len(edits) > 2 else ())]
+                self._ways[version, edit] = [way for each in conditions for way in self._watch_ways(version, each)]
             for function in callers[version]:
                 self._watch(version, function)
         self._probed = [{number for file in each.values() for number in file.values()} for each in self.probes]

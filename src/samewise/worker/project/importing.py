@@ -19,7 +19,7 @@ from typing import Any
 
 from samewise.worker.coverage import Coverage, Probes
 from samewise.worker.project.operands import Operands, note_operands
-from samewise.worker.project.protocol import Position, Span, Tree, span
+from samewise.worker.project.protocol import Position, Span, Tree, constant_defaults, span
 
 _HIT, _WAY = "__samewise_hit__", "__samewise_way__"
 _CONDITIONS_A_FILE = 200
@@ -99,10 +99,18 @@ class _Ways(ast.NodeTransformer):
         if not self._numbers:
             return node
         self.generic_visit(node)
-        if not isinstance(node, ast.expr) or span(node) not in self._numbers:
-            return node
-        call = ast.Call(ast.Name(_WAY, ast.Load()), [*map(ast.Constant, self._numbers[span(node)]), node], [])
-        return ast.fix_missing_locations(ast.copy_location(call, node))
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            for parameter, default in constant_defaults(node.args).items():
+                if span(parameter) in self._numbers:
+                    operator = ast.IsNot() if default.value is None else ast.NotEq()
+                    test = ast.Compare(ast.Name(parameter.arg, ast.Load()), [operator], [default])
+                    statement = ast.copy_location(ast.Expr(self._counted(test, parameter)), parameter)
+                    node.body.insert(ast.get_docstring(node) is not None, statement)
+        return self._counted(node, node) if isinstance(node, ast.expr) and span(node) in self._numbers else node
+
+    def _counted(self, test: ast.expr, at: ast.expr | ast.arg) -> ast.expr:
+        call = ast.Call(ast.Name(_WAY, ast.Load()), [*map(ast.Constant, self._numbers[span(at)]), test], [])
+        return ast.fix_missing_locations(ast.copy_location(call, at))
 
 
 def _probe(node: ast.AST, numbers: Mapping[Position, int], probes: Probes, *, inside: bool = False) -> None:

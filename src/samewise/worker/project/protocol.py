@@ -30,7 +30,10 @@ class Tree(NamedTuple):
     probes: dict[str, dict[Position, int]]
     """By file: the statements whose runs are counted, with their numbers."""
     conditions: Mapping[str, Mapping[Span, tuple[int, int]]] = {}
-    """By file: the conditions that are counted likewise, with a number for true and one for false."""
+    """By file: the conditions that are counted likewise, with a number for true and one for false.
+
+    A parameter stands for the condition that it does not have its default.
+    """
 
 
 class Observation(NamedTuple):
@@ -113,7 +116,13 @@ def read_run(line: str) -> Run:
         return Run("sent back something that is not a result")
 
 
-def span(node: ast.expr) -> Span:
+def constant_defaults(signature: ast.arguments) -> dict[ast.arg, ast.Constant]:
+    positional = zip(reversed([*signature.posonlyargs, *signature.args]), reversed(signature.defaults), strict=False)
+    pairs = [*positional, *zip(signature.kwonlyargs, signature.kw_defaults, strict=True)]
+    return {name: default for name, default in pairs if isinstance(default, ast.Constant)}
+
+
+def span(node: ast.expr | ast.arg) -> Span:
     return node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
 
 
