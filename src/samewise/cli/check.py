@@ -24,9 +24,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="programs or raw replies for one task, or a folder of them; with --git, revisions, patches or worktrees",
     )
-    add = parser.add_argument_group("patches").add_argument
-    add("--git", metavar="BASE", help="judge patches to this commit")
-    add("--markdown", action="store_true", help="print a comment for a pull request")
+    group = parser.add_argument_group("patches")
+    group.add_argument("--git", metavar="BASE", help="judge patches to this commit")
+    group.add_argument("--markdown", action="store_true", help="print a comment for a pull request")
+    options.add_ignore_option(group)
     options.add_problem_options(parser)
     add_witness_options(parser, is_sent="the task, and never the programs")
     options.add_settings_options(parser)
@@ -38,8 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.git is not None:
         return _run_git(args)
-    if args.markdown:
-        raise InputError("--markdown is for --git, which is not given")
+    if args.markdown or args.ignore:
+        raise InputError(f"--{'markdown' if args.markdown else 'ignore'} is for --git, which is not given")
     settings = options.start_sandbox(args)
     from samewise.cli.views import present
     from samewise.engine.checking import study

@@ -50,6 +50,16 @@ def add_problem_options(parser: argparse.ArgumentParser, *, prompt: bool = True)
     group.add_argument("--preamble", metavar="FILE", help="code that the target environment runs before each program")
 
 
+def add_ignore_option(group: argparse._ArgumentGroup) -> None:
+    group.add_argument(
+        "--ignore",
+        action="append",
+        choices=ASPECTS,
+        metavar="ASPECT",
+        help=f"leave this out of the comparison; can be repeated: {', '.join(ASPECTS)}",
+    )
+
+
 def add_settings_options(parser: argparse.ArgumentParser, *, verdict: bool = True) -> None:
     """What `settings_from` reads. Without `verdict`, for a command that accepts nothing."""
     group = parser.add_argument_group("how to judge")
@@ -72,13 +82,7 @@ def add_settings_options(parser: argparse.ArgumentParser, *, verdict: bool = Tru
         )
         group.add_argument("--calibration", type=Path, metavar="FILE", help="a file from samewise calibrate")
     else:
-        group.add_argument(
-            "--ignore",
-            action="append",
-            choices=ASPECTS,
-            metavar="ASPECT",
-            help=f"leave this out of the comparison; can be repeated: {', '.join(ASPECTS)}",
-        )
+        add_ignore_option(group)
     group.add_argument(
         "--python",
         metavar="PATH",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from time import monotonic
 
 from samewise.core.display import shorten
 from samewise.core.errors import InputError
@@ -24,7 +25,9 @@ _MOST_BESIDE_TESTS = 16
 
 
 class Fallback:
-    def __init__(self, project: Project, problem: Problem, search: Search) -> None:
+    def __init__(self, project: Project, problem: Problem, search: Search, deadline: float) -> None:
+        """After the `deadline`, by the monotonic clock, a change that tests come near gets no more searches."""
+        self._deadline = deadline
         self._project, self._search, self._is_named = project, search, bool(problem.entry_point)
         self._direct = DirectSearch(project, problem)
         self._searches = 0
@@ -37,7 +40,8 @@ class Fallback:
     def attempt(self, edit: Edit) -> list[Usage]:
         """Settles the edit by direct calls if it can, and otherwise gives calls that lead to it."""
         search, pair = self._search, edit.pair
-        if search.tests_near and (search.leads.witnesses or self._searches >= _MOST_BESIDE_TESTS):
+        is_spent = self._searches >= _MOST_BESIDE_TESTS or monotonic() > self._deadline
+        if search.tests_near and (search.leads.witnesses or is_spent):
             return []
         is_public = self._is_named or self._project.is_public(BEFORE, pair.before, pair.name)
         if self._is_known_to_tests(edit):
@@ -97,8 +101,8 @@ class Fallback:
             if witness := next(filter(None, witnesses), None):
                 own = witness.difference()
                 yield own if is_judged else replace(plain, cause=own.cause, gravity=own.gravity, test=own.test)
-            elif not is_judged or (usages[0] is None and is_typed(pair)):
+            elif not self._search.tests_run:
                 yield replace(plain, cause=str(next(iter([*edit.required, *edit.readers]), "")))
-            elif usages[0] is None or (is_typed(pair) and not leads.gives_code(usages[0])):
+            elif usages[0] is None or not is_judged or (is_typed(pair) and not leads.gives_code(usages[0])):
                 shown = shorten("; ".join(each.input.split("\n")))
                 self.doubts[edit] = f"a difference showed on an invented input, but not as a test: {shown}"

@@ -15,7 +15,9 @@ def is_meant_to_differ(edit: Edit) -> bool:
     """Whether it only adds statements that do something or entries to a table, or replaces one constant or operator."""
     was, now = (_statements(edit, side) for side in (BEFORE, AFTER))
     texts = [list(map(ast.dump, side)) for side in (was, now)]
-    changes = [each for each in SequenceMatcher(None, *texts, autojunk=False).get_opcodes() if each[0] != "equal"]
+    changes = [
+        each for each in SequenceMatcher(None, texts[0], texts[1], autojunk=False).get_opcodes() if each[0] != "equal"
+    ]
     verdicts = [
         _has_an_effect(now[first:last]) if tag == "insert" else _is_tweaked(was[start:end], now[first:last])
         for tag, start, end, first, last in changes

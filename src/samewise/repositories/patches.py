@@ -119,7 +119,7 @@ class _Contest:
         for version, (number, patch) in self._patches.items():
             patch.cluster = next(place for place, members in enumerate(clusters) if version in members)
             patch.finding = self._finding(number, version)
-            patch.untested = tuple(self._untested(version))
+            patch.untested = tuple(dict.fromkeys(self._untested(version)))
             patch.was_run = (
                 any(search.targets.times_compared(version, e) for e in self._project.versions[version].edits)
                 or not patch.untested

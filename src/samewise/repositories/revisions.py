@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from time import monotonic
 from typing import Literal, NamedTuple
 
 from samewise.core.errors import InputError
@@ -17,6 +18,7 @@ from samewise.repositories.intent import is_meant_to_differ
 from samewise.repositories.modules import is_test_file
 from samewise.repositories.project import Project, Version
 from samewise.repositories.result import Change, RevisionResult
+from samewise.repositories.search.pacing import LIMITS
 from samewise.repositories.search.splits import Judge
 from samewise.repositories.search.witnesses import Witness
 from samewise.repositories.suite.usage import Usage, facts
@@ -72,7 +74,6 @@ def compare_revisions(
         roots = project.roots_by_module() if has_tests else {}
     if problem.entry_point and not changes:
         raise InputError(f"no function or class named {problem.entry_point} has changed")
-    changes.sort(key=lambda change: min((each.gravity for each in change.differences), default=99))
     return RevisionResult(
         result=_overall(changes),
         changes=tuple(changes),
@@ -114,6 +115,7 @@ class _Comparison:
         doubtful = [each for each in settled if each.status == "not_compared"]
         if not version.edits and not doubtful:
             return settled
+        deadline = monotonic() + 1.5 * LIMITS[self._project.settings.effort].most_seconds
         self._search = search = self._project.search(
             Judge(self._project.settings.ignore, frozenset(version.found.new_names))
         )
@@ -126,7 +128,7 @@ class _Comparison:
             search.offer(self._project.proposed(proposed))
             suites = (self._project.tests(side, is_in_suite) for side in (BEFORE, AFTER))
             search.run(heapq.merge(*suites, key=lambda test: -test.score))
-        self._fallback = Fallback(self._project, self._problem, search)
+        self._fallback = Fallback(self._project, self._problem, search, deadline)
         explained = set(map(self._edit_behind, search.leads.witnesses))
         samples = [usage for edit in version.edits if edit not in explained for usage in self._fallback.attempt(edit)]
         if samples:
@@ -136,7 +138,20 @@ class _Comparison:
             search.offer(self._project.proposed(texts))
             search.run(briefly=True)
         self.tests_run = search.tests_run
-        return self._assembled(settled)
+        changes = self._assembled(settled)
+        changes.sort(key=lambda change: min((each.gravity for each in change.differences), default=99))
+        return list(self._with_compatible_tests(changes))
+
+    def _with_compatible_tests(self, changes: Sequence[Change]) -> Iterator[Change]:
+        """Tests share a file, so one that fails on what the earlier ones leave behind is left out."""
+        tests: list[str] = []
+        for change in changes:
+            differences = []
+            for each in change.differences:
+                if each.test and (not tests or self._search.leads.maker.passes(BEFORE, [*tests, each.test])):
+                    tests.append(each.test)
+                differences.append(each if each.test in tests else replace(each, test=""))
+            yield replace(change, differences=tuple(differences))
 
     def _unreached(self) -> Iterator[Unreached]:
         for edit in self._version.edits:

@@ -71,6 +71,8 @@ class Leads:
         """In words, a scenario through the edit that settles nothing, and so forbids calling it alike."""
         if usage := self._unwritten.get(edit):
             return f"a difference showed, but not as a test: {shorten('; '.join(usage.steps))}"
+        if self._false_leads >= _MOST_FALSE_LEADS:
+            return "the versions often seemed to differ, but never in a way that could be repeated"
         if usage := self._unfinished.get((version, edit)):
             [runs] = self._bench.run([usage.closed()], _HANGING, every=1)
             if runs[version].failure and any(not run.failure and run.busy < _QUICK for run in runs):

@@ -61,6 +61,7 @@ def _without_steps(usage: Usage, check: Check, tried: set[tuple[str, ...]]) -> U
 def _simpler(usage: Usage) -> Iterator[Usage]:
     """The larger cuts come first."""
     steps = usage.steps
+    yield usage.with_steps(e for at, e in enumerate(steps) if not (facts(e).is_import and e in steps[:at]))
     yield from _inlined(usage)
     for change in (_fewer_statements, _fewer_items, _shorter_literals):
         for place in sorted(range(len(steps)), key=lambda at: -len(steps[at])):

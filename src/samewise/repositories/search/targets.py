@@ -96,7 +96,8 @@ class Targets:
         lines = [line for line in dict.fromkeys(edit.required) if not self.times_run[self.probe(version, line)]]
         if lines or self.times_compared(version, edit):
             ways = self._ways.get((version, edit), ())
-            return [*map(str, lines), *(e for way, line, e in ways if self.times_run[line] and not self.times_run[way])]
+            untaken = [words for way, line, words in ways if self.times_run[line] and not self.times_run[way]]
+            return list(map(str, lines)) or untaken
         return [str(edit.readers[0]) if edit.readers else f"{edit.path}: {edit.name}"]
 
     def has_entered(self, version: int, edit: Edit) -> bool:

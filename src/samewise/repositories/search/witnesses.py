@@ -153,17 +153,12 @@ class Witnesses:
                 _name(usage, split, cause), usage.steps, split.key, runs[goal.one].observations(), split.second
             )
             witness = Witness(goal, usage, split, runs, cause, test)
-            steps = [*map(ast.unparse, ast.parse(test).body)]
+            steps = _as_steps(test)
             facts(witness.code)
         except (SyntaxError, LookupError, ValueError, TypeError):
             return None
-        function = facts(steps[-1]).tree
-        assert isinstance(function, ast.FunctionDef)
-        steps.append(f"{function.name}({ast.unparse(function.args)})")
-        if "pytest" in test:
-            steps.insert(0, "import pytest")
-        results = list(self._bench.run([tuple(steps)], PATIENT, seed=2, every=1)[0])
-        results[goal.one] = self._bench.run_twin(goal.one, tuple(steps), PATIENT, seed=2)
+        results = list(self._bench.run([steps], PATIENT, seed=2, every=1)[0])
+        results[goal.one] = self._bench.run_twin(goal.one, steps, PATIENT, seed=2)
         failed = [{each.step for each in run.observations() if each.site == RAISED} for run in results]
         if steps[0] == "import pytest" and 0 in failed[goal.one]:  # There is none to run it with.
             again = list(runs)
@@ -171,6 +166,15 @@ class Witnesses:
             return witness if goal.split(self._judge, usage, again) == split else None
         passes = not failed[goal.one] and not results[goal.one].failure
         return witness if passes and all(failed[each] for each in goal.others) else None
+
+    def passes(self, version: int, tests: Sequence[str]) -> bool:
+        """Whether they pass one after another in one process. With no pytest to run them, they are taken to."""
+        steps = tuple(step for test in tests for step in _as_steps(test))
+        run = self._bench.run_twin(version, steps, PATIENT, seed=2)
+        failed = {
+            steps[each.step] for each in run.observations() if each.site == RAISED and 0 <= each.step < len(steps)
+        }
+        return "import pytest" in failed or not (failed or run.failure)
 
     def turned(self, witness: Witness, version: int) -> Witness:
         """With a test that this version passes and some other fails; or with none."""
@@ -187,6 +191,16 @@ class Witnesses:
                 ranks = {e: (_is_only_renamed(*targets.changed[e]), targets.times_run[e], not e[0], e) for e in hit}
                 return targets.changed[min(hit, key=ranks.__getitem__)]
         return None
+
+
+def _as_steps(test: str) -> tuple[str, ...]:
+    """Its definition and its call, with fresh fixtures."""
+    *outer, function = ast.parse(test).body
+    assert isinstance(function, ast.FunctionDef)
+    names = [each.arg for each in function.args.args]
+    call = f"{function.name}({', '.join(names)})"
+    first = ["import pytest"] if "pytest" in test else []
+    return *first, *map(ast.unparse, (*outer, function)), call, *(f"del {name}" for name in names)
 
 
 def _is_only_renamed(edit: Edit, line: Line) -> bool:

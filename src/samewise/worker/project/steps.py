@@ -228,13 +228,19 @@ _session: Session | None = None
 
 
 def serve(tree: Tree, scenarios: list[tuple[str, ...]], limit: float, seed: int, every: int) -> None:
-    """The project's modules are run anew before the first scenario and `every` so many; 0 is for never."""
+    """The project's modules are run anew before the first scenario and `every` so many; 0 is for never.
+
+    Each slow scenario leaves less time to those after it, so that a batch of slow ones costs little more than a few.
+    """
     global _session
     _session = _session or Session(tree)
+    least = limit / 8
     for number, steps in enumerate(scenarios):
         if every and number % every == 0:
             _session.importer.forget()
-        child.reply(write_run(_session.run(steps, limit, seed)))
+        child.reply(write_run(run := _session.run(steps, limit, seed)))
+        if run.failure and run.busy > limit / 2:
+            limit = max(limit / 2, least)
         if threads.are_left():
             _exit(0)  # They would disturb the next scenario.
     # A collection that went through all that is kept would take a scenario's whole time.
