@@ -97,3 +97,28 @@ def test_a_new_function_is_compared_where_there_are_no_tests(repository):
 def test_a_bad_request_is_an_error_that_names_the_cause(library, arguments, cause):
     status, _, err = library.run("check", "--git", *arguments)
     assert (status, cause in err) == (2, True)
+
+
+DESK = "src/lending/_desk.py"
+
+
+def with_method(code):
+    return DESK, "    def owed", f"    def {code}\n\n    def owed"
+
+
+def test_new_methods_and_parameters_are_compared_between_patches(library):
+    for name, sign in (("one", "+"), ("other", "-")):
+        library.branch(name, with_method(f"late(self, more=0): return len(self._late) {sign} more"))
+    result = check_git("main", ["one", "other"], effort="quick")
+    assert [each.samples for each in result.clusters] == [(0,), (1,)]
+    assert "more=" in result.differences[0].input
+
+
+def test_what_only_one_patch_offers_is_untested_and_an_ignored_aspect_splits_none(library):
+    library.branch("one", CAPPED, (FINES, "return", "print(days)\n    return"))
+    library.branch(
+        "other", CAPPED, (DESK, "owed(self):\n        return", "owed(self, times=1):\n        return times *")
+    )
+    status, result = library.json("check", "--git", "main", "one", "other", "--ignore", "output")
+    assert (status, len(result["clusters"])) == (1, 1)
+    assert result["untested"] == [f"other: No compared scenario ran {DESK}:11 with a value for `times`"]

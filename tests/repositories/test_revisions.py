@@ -247,3 +247,34 @@ def test_a_changed_row_of_a_table_in_another_module_is_looked_up_by_its_key(repo
     repository.commit({"rates.py": "RATES = {'eu': 20, 'uk': 17, 'us': 0}", "api.py": api, "test_api.py": test})
     repository.edit("rates.py", "17", "18")
     assert differences(repository.json(*DIFF)[1])[0]["outcomes"] == {"0": "17", "1": "18"}
+
+
+def test_a_new_condition_that_never_holds_leaves_the_change_open(library):
+    library.edit(FINES, "rate * days", "0 if rate.bit_count() == len('x' * 61) else rate * days")
+    status, result = library.json(*DIFF)
+    way = "src/lending/fines.py:3 with `rate.bit_count() == len('x' * 61)` true"
+    assert (status, result["untested"]) == (2, [f"No compared scenario ran {way}"])
+
+
+def test_an_input_from_a_data_file_is_mutated_with_words_from_a_table_in_another_module(repository):
+    code = """
+        from kinds import Kind, WORDS
+
+        def shown(text):
+            return [word for word in text.split() if WORDS.get(word) is not Kind.NOISE]
+        """
+    kinds = "import enum\nKind = enum.Enum('Kind', 'NOISE SECRET')\nWORDS = {'um': Kind.NOISE, 'hunter': Kind.SECRET}"
+    test = "import pathlib, words\ndef test_it(): assert words.shown(pathlib.Path('tests/a.txt').read_text())"
+    repository.commit({"words.py": code, "kinds.py": kinds, "tests/test_it.py": test, "tests/a.txt": "so um yes"})
+    repository.edit("words.py", "is not Kind.NOISE", "not in (Kind.NOISE, Kind.SECRET)")
+    [found] = differences(repository.json(*DIFF)[1])
+    assert ("hunter" in found["input"], found["origin"]) == (True, "tests/test_it.py::test_it")
+
+
+def test_emitted_tests_do_not_spoil_each_other(repository):
+    code = "SEEN = []\ndef one(x): return SEEN.append(x) or len(SEEN)\ndef two(x): return SEEN.append(x) or -len(SEEN)"
+    test = "import m\ndef test_one(): m.SEEN.clear(); assert m.one(1)\ndef test_two(): m.SEEN.clear(); assert m.two(1)"
+    repository.commit({"m.py": code, "test_m.py": test})
+    repository.edit("m.py", "len(SEEN)", "len(SEEN * 2)")
+    assert repository.run(*DIFF, "--emit-tests", "test_changed.py")[0] == 1
+    assert_emitted_tests_tell(repository)

@@ -1,6 +1,7 @@
 """What changed inside each definition, down to the statements that a scenario has to run. Nothing here runs code."""
 
 import ast
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
@@ -261,7 +262,8 @@ class Edits:
 def _add_statements(edit: Edit, name: str, old: Function, new: Function) -> None:
     was, now = _lines(_watch(edit, BEFORE, name, old)), _lines(_watch(edit, AFTER, name, new))
     changed: list[Line] = []
-    texts = [[head.text for head in heads(each)] for each in spelt_alike(old, new, name.rpartition(".")[0])]
+    respelt = [heads(each) for each in spelt_alike(old, new, name.rpartition(".")[0])]
+    texts = [[head.text for head in side] for side in respelt]
     for tag, start, end, first, last in SequenceMatcher(None, texts[0], texts[1], autojunk=False).get_opcodes():
         if tag == "equal":  # A statement that moved into or out of a block is changed only if nothing else is.
             pairs = zip(was[start:end], now[first:last], strict=True)
@@ -273,12 +275,22 @@ def _add_statements(edit: Edit, name: str, old: Function, new: Function) -> None
             changed += now[first:last] or [
                 line for line in was[start:end] if not is_inner or line.head.depth == outermost
             ]
-    edit.required += [each for each in changed if each.function.side == AFTER or not is_stub(old)]
+    carried = {now[place] for place in _inside_kept_blocks(*respelt)} if changed else set()
+    edit.required += [e for e in changed if e not in carried and (e.function.side == AFTER or not is_stub(old))]
     if _digest([bare(old)]) != _digest([bare(new)]):
         edit.around += [bare(old), bare(new)]
         edit.required += now[:1]
     elif not changed and any(map(_may_read_annotations, new.decorator_list)):
         edit.readers += now[:1]
+
+
+def _inside_kept_blocks(was: Sequence[Head], now: Sequence[Head]) -> list[int]:
+    """Where a compound statement has only moved within its function, it is enough to run its first line."""
+    counts = [Counter(_digest([head.node]) for head in side if hasattr(head.node, "body")) for side in (was, now)]
+    kept = {digest for digest, count in counts[1].items() if count <= counts[0][digest]}
+    blocks = [head.node for head in now if hasattr(head.node, "body") and _digest([head.node]) in kept]
+    inner = {node for block in blocks for node in ast.walk(block) if node is not block}
+    return [place for place, head in enumerate(now) if head.node in inner]
 
 
 def _may_read_annotations(decorator: ast.expr) -> bool:

@@ -115,7 +115,7 @@ class _Comparison:
         doubtful = [each for each in settled if each.status == "not_compared"]
         if not version.edits and not doubtful:
             return settled
-        deadline = monotonic() + 1.5 * LIMITS[self._project.settings.effort].most_seconds
+        deadline = monotonic() + LIMITS[self._project.settings.effort].wall_seconds
         self._search = search = self._project.search(
             Judge(self._project.settings.ignore, frozenset(version.found.new_names))
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from samewise.core.trace import IN_THE_SCENARIO
 from samewise.repositories.search.targets import Probe, Targets
 from samewise.repositories.suite.usage import Usage, facts
 from samewise.worker.project.protocol import Run
@@ -13,6 +14,8 @@ from samewise.worker.project.protocol import Run
 _MOST_TESTS, _MOST_ENTRIES = 400, 1500
 _SLOW, _SLOWEST = 0.05, 1.5
 """Only beyond the first does time weigh in, so that one seed mostly gives one result."""
+_BROKEN = f'NameError", "{IN_THE_SCENARIO}'
+"""A step uses a variable that no step has set."""
 
 
 @dataclass(slots=True)
@@ -50,7 +53,7 @@ class Corpus:
         """Keeps a test that comes near, and a mutant that does something new. Says whether it did."""
         if not usage.steps or not self.comes_near(runs) or all(run.failure or run.busy > _SLOWEST for run in runs):
             return False
-        if not is_test and any(run.failure for run in runs):
+        if not is_test and (any(run.failure for run in runs) or all(_BROKEN in run.seen for run in runs)):
             return False
         targets, steps = self._targets, usage.closed()
         hit, diverged = targets.hit(runs), targets.diverged(runs)

@@ -1,6 +1,7 @@
 """How a search shares its effort between tests and mutants, and when it stops."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from time import monotonic
 
 from samewise.core.settings import Effort
 
@@ -20,6 +21,11 @@ class Limits:
     seconds: float
     most_seconds: float
     """For a change that is large, that has not all run, or that sends the versions different ways."""
+
+    @property
+    def wall_seconds(self) -> float:
+        """For scenarios that wait, and for a busy machine."""
+        return 1.5 * self.most_seconds + 4
 
     def for_versions(self, count: int) -> "Limits":
         """Each version costs time, and patches that are nearly alike are harder to part than a change and its base."""
@@ -55,6 +61,7 @@ class Pace:
     mutant_seconds: float = 0.0
     last_find: int | None = None
     """The number of mutants at that time."""
+    started: float = field(default_factory=monotonic)
 
     def wants_tests(self, *, has_seeds: bool, is_reached: bool) -> bool:
         if self.tests >= self.limits.tests or self.test_seconds >= self.limits.most_seconds / 2:
@@ -70,6 +77,8 @@ class Pace:
     def is_over(self, *, seeds: int, is_reached: bool, is_promising: bool) -> bool:
         limits = self.limits
         if self.last_find is not None and self.mutants >= self.last_find + limits.after_a_find:
+            return True
+        if monotonic() - self.started > limits.wall_seconds:
             return True
         # A few small tests have few variants.
         patience = limits.patience * min(1, (15 + seeds) / 75) * (4 if is_promising or not is_reached else 1)

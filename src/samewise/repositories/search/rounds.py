@@ -165,11 +165,18 @@ class Search:
         return count
 
     def _count(self, usage: Usage, runs: Sequence[Run], *, is_test: bool) -> None:
-        """Two versions have been compared only where they did not differ; a patch, only where another ran as well."""
+        """Two versions have been compared only where they did not differ; a patch, only where another could follow."""
         if self.leads.every_cause:
-            is_compared = self.judge.are_comparable(usage, *runs)
-        else:
-            runs = [runs[0], *(Run("lacks a name") if self.judge.lacks_a_new_name(run) else run for run in runs[1:])]
-            is_compared = sum(not run.failure for run in (runs[1:] if len(runs) > 2 else runs)) >= 2
-        if is_compared:
-            self.targets.record(usage, runs, is_test=is_test)
+            if self.judge.are_comparable(usage, *runs):
+                self.targets.record(usage, runs, is_test=is_test)
+            return
+        base, *patches = runs
+
+        def was_followed(run: Run) -> bool:
+            others = [each for each in patches if each is not run] or [base]
+            others.sort(key=lambda each: each.seen != run.seen)
+            return any(self.judge.is_fair(usage, run, each) for each in others)
+
+        followed = [run if was_followed(run) else Run("has no peer") for run in patches]
+        if not all(run.failure for run in followed):
+            self.targets.record(usage, [base, *followed], is_test=is_test)

@@ -77,8 +77,12 @@ class Judge:
         split = next(self._splits(usage, first, second, even_varying=True), None)
         return split is None or self._is_of_a_new_name(split)
 
-    def lacks_a_new_name(self, run: Run) -> bool:
-        return bool(self.new_names) and '"crash"' in run.seen and any(map(self._misses_a_new_name, run.observations()))
+    def is_fair(self, usage: Usage, first: Run, second: Run) -> bool:
+        """Whether both ran to their ends, and gave the same or differed in a way that counts."""
+        if first.failure or second.failure or first.seen == second.seen:
+            return not (first.failure or second.failure)
+        split = next(self._splits(usage, first, second), None)
+        return split is None or self._makes_sense(usage, split)
 
     def agree(self, one: Observation | None, other: Observation | None) -> bool:
         return self._is_same(one, other) if one and other else one is other
@@ -119,11 +123,11 @@ class Judge:
         return alike(_trace(one.text), _trace(other.text), rules)
 
     def _is_of_a_new_name(self, split: Split) -> bool:
-        return any(self._misses_a_new_name(each) for each in (split.first, split.second) if each)
-
-    def _misses_a_new_name(self, seen: Observation) -> bool:
-        is_missing = seen.kind == "crash" and seen.name in _NOT_THERE
-        return is_missing and not self.new_names.isdisjoint(re.findall(r"'(?:\w+\.)*(\w+)'", seen.detail))
+        return any(
+            not self.new_names.isdisjoint(re.findall(r"'(?:\w+\.)*(\w+)'", each.detail))
+            for each in (split.first, split.second)
+            if each and each.kind == "crash" and each.name in _NOT_THERE
+        )
 
     def _makes_sense(self, usage: Usage, split: Split) -> bool:
         steps = usage.closed()
