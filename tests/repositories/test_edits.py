@@ -35,12 +35,13 @@ def test_another_spelling_needs_no_running(before, after, is_alike):
     ("before", "after", "conditions"),
     [
         ("if a:\n g()", "if a or b.late:\n g()", ["b.late"]),
+        ("if a or b.late:\n g()", "if a:\n g()", ["b.late"]),
         ("return g(a)", "return g(a or 1) if b else 0", ["b", "a"]),
         ("if a is None:\n return 1\nreturn 2", "if a is not None:\n return 2\nreturn 1", []),
         ("if a.size > 1:\n g()", "c = a\nif c.size > 1:\n g()", []),
     ],
 )
-def test_only_a_new_condition_has_to_go_both_ways(before, after, conditions):
+def test_only_a_new_or_a_lost_condition_has_to_go_both_ways(before, after, conditions):
     [edit] = version(before, after).edits
     assert [each.when(True).split("`")[1] for each in edit.conditions()] == conditions
 
@@ -69,3 +70,11 @@ def test_of_a_block_that_has_only_moved_the_first_line_has_to_run():
     block, other = "if a:\n g()\n h()\n", "p()\nq()\nr()\ns()\n"
     [edit] = version(block + other, other + block).edits
     assert [line.head.text for line in edit.required if line.function.side] == ["if a:"]
+
+
+@pytest.mark.parametrize(("old", "names"), [("return 1", ["C"]), ("return 2", ["C", "use"])])
+def test_a_shared_instance_has_changed_only_if_making_it_has(old, names):
+    code = "class C:\n def __init__(s): s.n = s.two()\n def one(s): return 1\n def two(s): return 2\n"
+    code += "SHARED = C()\ndef use(): return SHARED.n"
+    edits = Version({"m.py": code.encode()}, {"m.py": code.replace(old, "return 3").encode()}).edits
+    assert [each.name for each in edits] == names

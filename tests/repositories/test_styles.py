@@ -11,7 +11,7 @@ SUITE = {
     "tests/__init__.py": "",
     "tests/one.txt": "1",
     "tests/plugin.py": "import pytest\n@pytest.fixture\ndef plugged(): return 1",
-    "tests/starred.py": "import pytest\n@pytest.fixture\ndef starred(): return 1\nslow = pytest.mark.skipif(0, reason='')",
+    "tests/starred.py": "import pytest\n@pytest.fixture\ndef starred(): return 1\nslow = pytest.mark.slow",
     "tests/conftest.py": """
         import os, pathlib, pytest
 
@@ -27,7 +27,8 @@ SUITE = {
         @pytest.fixture
         def asking(request, pytestconfig, tmp_path_factory):
             assert tmp_path_factory.mktemp("x").is_dir() and (pytestconfig.rootpath / "tests").is_dir()
-            return getattr(request, "param", 1), request.node.name, request.path.name, request.getfixturevalue("plugged")
+            plugged = request.getfixturevalue("plugged")
+            return getattr(request, "param", 1), request.node.name, request.path.name, plugged
 
         @pytest.fixture
         def attached(request):

@@ -60,6 +60,7 @@ class Condition(NamedTuple):
 
     def when(self, outcome: bool) -> str:
         place = f"{self.line.function.module.path}:{self.node.lineno}"
+        place += " (before)" if self.line.function.side == BEFORE else ""
         if isinstance(self.node, ast.arg):
             return f"{place} with {'a value for' if outcome else 'the default of'} `{self.node.arg}`"
         return f"{place} with `{ast.unparse(self.node)[:120]}` {str(outcome).lower()}"
@@ -81,11 +82,22 @@ class Edit:
     """The new functions that it uses."""
 
     def conditions(self) -> list[Condition]:
-        """The new ones. Each has to go both ways."""
-        new = new_conditions(*([each.node for each in self.watched if each.side == side] for side in (BEFORE, AFTER)))
-        compared = {each.name for each in self.watched if each.side == BEFORE}
-        lines = [e for e in self.required if e.function.name in compared or e.function in self.helpers]
-        return [Condition(line, node) for line in lines for node in ast.walk(line.head.bare) if node in new]
+        """Those that are new, and those that a public function has lost. Each has to go both ways."""
+        was, now = ([each for each in self.watched if each.side == side] for side in (BEFORE, AFTER))
+        old, new = [each.node for each in was], [each.node for each in now]
+        compared = {each.name for each in was} & {each.name for each in now}
+        lines = [each for each in self.required if each.function.name in compared or each.function in self.helpers]
+        lines = [each for each in lines if each.function.side == AFTER]
+        wanted = new_conditions(old, new)
+        if not wanted and not is_private(self.name):  # Otherwise the new ones may stand for the lost ones.
+            wanted = new_conditions(new, old)
+            lines = [
+                e
+                for each in was
+                if each.name in compared and not is_private(plain_name(each.name))
+                for e in _lines(each)
+            ]
+        return [Condition(line, node) for line in lines for node in ast.walk(line.head.bare) if node in wanted]
 
     def new_parameters(self) -> Iterator[Condition]:
         """Those with a constant for a default, with which all their lines may run and yet show nothing of them."""

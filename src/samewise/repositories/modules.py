@@ -1,15 +1,17 @@
 """One version of a file: what it defines, what each definition rests on, and the name under which it is imported."""
 
 import ast
+import copy
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from importlib.util import decode_source
 from pathlib import PurePosixPath
 
 from samewise.core.limits import MAX_SAMPLE_CHARACTERS
-from samewise.programs.outline import Definition, Outline, Statement, fingerprint, is_bare_constant
+from samewise.programs.outline import Definition, Function, Outline, Statement, fingerprint, is_bare_constant
+from samewise.repositories.functions import mentions
 
 _EVERYTHING = "*"
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests?(?:/|$)|tests\.py$|test_[^/]*$|[^/]*_tests?\.py$|conftest\.py$)|^test\.py$")
@@ -96,8 +98,9 @@ class Module:
             return list(map(self._identity, own))
         calls = any(isinstance(node, ast.Call) for each in own for node in ast.walk(each.nodes[0]))
         used = {statement for each in own for other in each.uses - {name} for statement in self.basis(other)}
-        counted = (each for each in used.difference(own) if not each.is_definition or (calls and not each.changes))
-        return [*sorted(map(self._identity, counted)), *map(self._identity, own)]
+        counted = [each for each in used.difference(own) if not each.is_definition or (calls and not each.changes)]
+        idle = _idle_methods([node for each in (*own, *counted) for node in each.nodes])
+        return [*sorted(self._identity(_without(idle, each)) for each in counted), *map(self._identity, own)]
 
     def imported(self, node: ast.Import | ast.ImportFrom) -> str:
         """The module that a `from` names, as a dotted path that ends alike whether it is written as relative or not."""
@@ -127,6 +130,29 @@ def place(module: Module, files: Container[str], project: str | None) -> tuple[s
         root = PurePosixPath()
     parts = path.relative_to(root).with_suffix("").parts
     return str(root), ".".join(parts[:-1] if parts[-1] == "__init__" and parts[1:] else parts)
+
+
+def _idle_methods(code: Sequence[ast.stmt]) -> set[ast.stmt]:
+    """Those that running the code does not call, since nothing on its way names them."""
+    classes = [node for node in code if isinstance(node, ast.ClassDef)]
+    idle: set[ast.stmt] = {e for node in classes for e in node.body if isinstance(e, Function) and e.name[-2:] != "__"}
+    waiting = [each for node in code for each in _members(node) if each not in idle]
+    for node in waiting if idle else ():
+        names = mentions(node)
+        waiting += (called := [each for each in idle if getattr(each, "name", "") in names])
+        idle.difference_update(called)
+    return idle
+
+
+def _members(node: ast.stmt) -> list[ast.stmt]:
+    return node.body if isinstance(node, ast.ClassDef) else [node]
+
+
+def _without(methods: set[ast.stmt], statement: Statement) -> Statement:
+    if not isinstance(node := copy.copy(statement.nodes[0]), ast.ClassDef):
+        return statement
+    node.body = [each for each in node.body if each not in methods]
+    return Statement([node], "")
 
 
 def _imports(module: Module, package: str) -> bool:

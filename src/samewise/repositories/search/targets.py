@@ -124,10 +124,10 @@ class Targets:
             (function.home, function.name, f"{head.text} {ast.unparse(node)} {e}", head.repeat) for e in (True, False)
         ]
         true, false = (self._numbers.setdefault(key, len(self._numbers)) for key in keys)
-        self.condition_probes[version].setdefault(function.module.path, {})[span(node)] = true, false
-        self.near |= {(version, true), (version, false)}
-        line = self.probe(version, condition.line)
-        return [((version, true), line, condition.when(True)), ((version, false), line, condition.when(False))]
+        holder, _ = line = self.probe(version, condition.line)
+        self.condition_probes[holder].setdefault(function.module.path, {})[span(node)] = true, false
+        self.near |= {(holder, true), (holder, false)}
+        return [((holder, true), line, condition.when(True)), ((holder, false), line, condition.when(False))]
 
 
 def _with_subclasses(edit: Edit) -> set[str]:

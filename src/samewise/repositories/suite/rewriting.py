@@ -126,9 +126,8 @@ class _Rewriter:
             if fixture.params is not None and not any(value in axis.names for axis in axes):
                 axes.append(axis_of([value], fixture.params, fixture.found.module))
             parameter = value if any(value in axis.names for axis in axes) else None
-            function = WithoutRequest(self._test.name, parameter=parameter, fixtures=fixture.needs_by_name).visit(
-                function
-            )
+            WithoutRequest(self._test.name, parameter=parameter, fixtures=fixture.needs_by_name).visit(function)
+            function.args.args += [ast.arg(name) for name in fixture.needs_by_name if name not in fixture.needs]
         return inlining.around(function, None if fixture.is_unnamed else fixture.name, body, self._taken)
 
     def _helpers_inlined(self, block: list[ast.stmt], caller: Found) -> list[ast.stmt]:
