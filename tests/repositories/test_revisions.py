@@ -4,6 +4,7 @@ import pytest
 
 from samewise.core.settings import Settings
 from samewise.repositories import compare_revisions
+from samewise.repositories.memory import Memory
 
 FINES = "src/lending/fines.py"
 DIFF = ("diff", "--git", "HEAD")
@@ -278,3 +279,13 @@ def test_emitted_tests_do_not_spoil_each_other(repository):
     repository.edit("m.py", "len(SEEN)", "len(SEEN * 2)")
     assert repository.run(*DIFF, "--emit-tests", "test_changed.py")[0] == 1
     assert_emitted_tests_tell(repository)
+
+
+def test_a_second_comparison_starts_from_what_the_first_found_and_runs_it_anew(library):
+    memory, results = Memory(), []
+    for old, new in (("rate * days", "rate * min(days, 365)"), ("365)", "364)")):
+        library.edit(FINES, old, new)
+        results.append(compare_revisions("HEAD", [], Settings(effort="quick"), memory=memory))
+    first, second = (each.changes[0].differences[0].outcomes["1"] for each in results)
+    assert [each.tests_run for each in results] == [1, 0]
+    assert first != second

@@ -24,6 +24,7 @@ from samewise.engine.modules import compare_pair
 from samewise.mcp.advice import after_check, after_diff, after_patches
 from samewise.mcp.project import Project
 from samewise.repositories import RevisionResult, compare_revisions
+from samewise.repositories.memory import Memory
 from samewise.repositories.patches import compare_patches
 from samewise.repositories.result import PatchesResult
 from samewise.sandbox.sandbox import shared_sandbox
@@ -84,6 +85,7 @@ class Tools:
         self._settings = settings
         self._project = Project(Path(settings.project or ".").resolve())
         self._cores = threading.Semaphore(usable_cores())
+        self._memory = Memory()
 
     def check(
         self,
@@ -162,7 +164,9 @@ class Tools:
 
         def work(settings: Settings) -> Answer:
             inside, tests = self._inside(paths or ["."]), self._inside(test_files)
-            result = compare_revisions(revision, inside, settings, folder=self._project.root, tests=tests)
+            result = compare_revisions(
+                revision, inside, settings, folder=self._project.root, tests=tests, memory=self._memory
+            )
             return _answer(result, after_diff(result))
 
         return self._run(work, effort)

@@ -243,6 +243,9 @@ def _words(edits: Sequence[Sequence[Edit]], callers: Sequence[tuple[Located, int
         for name in (each.name.partition(".")[0], each.called_as)
     }
     for edit in (edit for own in edits for edit in own):
+        # Where a function is reached through a table or by a format's name, tests have only a part of its name.
+        parts = (part for each in edit.watched for part in plain_name(each.name).split("_") if len(part) > 4)
+        words = dict.fromkeys(parts, 1.2) | words
         file = PurePosixPath(edit.path)
         words |= {file.parent.name or file.stem: 1.0, file.stem: 1.5, edit.name: 3.0}
         words |= {plain_name(each.name): 4.0 for each in edit.watched if not each.name.endswith("__")}

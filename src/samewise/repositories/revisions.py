@@ -15,6 +15,7 @@ from samewise.repositories.edits import AFTER, BEFORE, Edit
 from samewise.repositories.fallback import BEFORE_AND_AFTER, Fallback
 from samewise.repositories.git import Repository
 from samewise.repositories.intent import is_meant_to_differ
+from samewise.repositories.memory import Memory
 from samewise.repositories.modules import is_test_file
 from samewise.repositories.project import Project, Version
 from samewise.repositories.result import Change, RevisionResult
@@ -49,13 +50,14 @@ def compare_revisions(
     tests: Sequence[str] = (),
     proposed_tests: Sequence[str] = (),
     propose: Callable[[Sequence[Unreached]], Sequence[str]] = lambda unreached: (),
+    memory: Memory | None = None,
 ) -> RevisionResult:
     """`problem` gives the one name to compare, with its examples and its precondition. `tests` narrows the suite.
 
     `proposed_tests` are test modules as text, of which only the calls count. `propose` is asked once for more of them,
     if changed lines have not run.
     """
-    problem = problem or Problem()
+    problem, memory = problem or Problem(), memory or Memory()
     shared_sandbox(settings)  # A wrong interpreter is an error of the whole run.
     repository = Repository.around(folder)
     before, after = repository.versions(revision, staged=staged)
@@ -68,8 +70,9 @@ def compare_revisions(
         if is_test_file(path) and not (path in selected and path.endswith(".py"))
     }
     with Project(repository, [Version(before, before), version], test_files, settings) as project:
-        comparison = _Comparison(project, problem)
+        comparison = _Comparison(project, problem, memory.recall(setting := (before, test_files, suite)))
         changes = comparison.changes(suite.__contains__, proposed_tests, propose)
+        memory.keep(setting, comparison.best_scenarios)
         has_tests = any(each.test for change in changes for each in change.differences)
         roots = project.roots_by_module() if has_tests else {}
     if problem.entry_point and not changes:
@@ -93,9 +96,11 @@ def _overall(changes: Sequence[Change]) -> Literal["differs", "incomplete", "no_
 
 
 class _Comparison:
-    def __init__(self, project: Project, problem: Problem) -> None:
+    def __init__(self, project: Project, problem: Problem, recalled: Sequence[Usage]) -> None:
         self._project, self._problem, self._version = project, problem, project.versions[AFTER]
+        self._recalled = recalled
         self.tests_run = 0
+        self.best_scenarios: list[Usage] = []
 
     def changes(
         self,
@@ -124,7 +129,7 @@ class _Comparison:
         search.leads.only_through_changes = version.edits != version.found.edits
         # What the user says of one function holds for direct calls, and a test's calls need not keep to it.
         if not (self._problem.requires or self._problem.compare or self._problem.examples):
-            search.offer(self._imports())
+            search.offer([*self._imports(), *self._recalled])
             search.offer(self._project.proposed(proposed))
             suites = (self._project.tests(side, is_in_suite) for side in (BEFORE, AFTER))
             search.run(heapq.merge(*suites, key=lambda test: -test.score))
@@ -137,7 +142,7 @@ class _Comparison:
         if not search.leads.witnesses and (unreached := list(self._unreached())) and (texts := propose(unreached)):
             search.offer(self._project.proposed(texts))
             search.run(briefly=True)
-        self.tests_run = search.tests_run
+        self.tests_run, self.best_scenarios = search.tests_run, search.best_scenarios()
         changes = self._assembled(settled)
         changes.sort(key=lambda change: min((each.gravity for each in change.differences), default=99))
         return list(self._with_compatible_tests(changes))

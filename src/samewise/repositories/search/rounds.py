@@ -96,6 +96,11 @@ class Search:
         self.leads.follow(results, PATIENT / 3)
         return are_near
 
+    def best_scenarios(self) -> list[Usage]:
+        """Those that show a difference, and then those that came nearest to one."""
+        entries = sorted(self._corpus.entries, key=lambda each: -each.closeness * each.rarity)
+        return [each.usage for each in self.leads.witnesses] + [each.usage for each in entries]
+
     def _folded(self, results: Iterable[tuple[Usage, Sequence[Run]]]) -> list[Usage]:
         entering = (each for each in results if not self.targets.hit(each[1]).isdisjoint(self.targets.near))
         usages = list(islice(filter(None, (folded(usage, runs[0]) for usage, runs in entering)), self._folds_left))

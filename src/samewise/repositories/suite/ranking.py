@@ -16,7 +16,7 @@ from samewise.repositories.suite.modules import SuiteModule, SuiteModules
 from samewise.repositories.suite.rewriting import usages_of
 from samewise.repositories.suite.usage import Usage
 
-_WORD = re.compile(r"\w+")
+_WORD, _PART = re.compile(r"\w+"), re.compile(r"[a-z]{5,}")
 _TEXT_FILES = (".rst", ".md", ".txt")
 _BYTES_AT_ONCE = 300_000
 """So much of the suite is parsed and ranked before any more is looked at."""
@@ -57,7 +57,7 @@ def ranked_tests(
         while waiting and size < _BYTES_AT_ONCE:
             size += len(modules.files[path := waiting.pop()])
             for text, usages in _tests_in(modules, path, package):
-                own = sum(weights.get(word, 0) for word in set(_WORD.findall(text)))
+                own = sum(weights.get(word, 0) for word in {*_WORD.findall(text), *_PART.findall(text)})
                 tests.append(Ranked(own + scores[path] / 4, text, usages))
         yield from sorted(tests, key=lambda each: -each.score)
 
