@@ -289,3 +289,19 @@ def test_a_second_comparison_starts_from_what_the_first_found_and_runs_it_anew(l
     first, second = (each.changes[0].differences[0].outcomes["1"] for each in results)
     assert [each.tests_run for each in results] == [1, 0]
     assert first != second
+
+
+@pytest.mark.parametrize(
+    ("new", "shown"),
+    [
+        ("return days.days if isinstance(days, datetime.timedelta) else days + 0", "datetime.timedelta("),
+        ("try:\n        return days + 0\n    except TypeError:\n        return 0", "late("),
+    ],
+    ids=["a type that it names", "any other type"],
+)
+def test_a_type_that_is_now_accepted_is_a_difference(repository, new, shown):
+    code = "import datetime\ndef late(days, note=None):\n    return days + 0"
+    repository.commit({"m.py": code, "test_m.py": "import m\ndef test_it():\n n = 2\n assert m.late(n)"})
+    repository.edit("m.py", "return days + 0", new)
+    [found] = differences(repository.json(*DIFF)[1])
+    assert (shown in found["input"], found["outcomes"]["0"][:16]) == (True, "raises TypeError")

@@ -20,6 +20,7 @@ CHANGED, NEAR, FAR = 12.0, 2.0, 0.3
 _LONGEST_WORD, _LONGEST_ROW = 40, 6
 _MOST_NAMES, _MOST_ROWS = 12, 8
 _PATTERN_MARKS = ("\\d", "\\w", "\\s", "(?", "]+", "]*", "]{", ".*", ".+", ")?", "|")
+_TYPE_TESTS = {"fspath": "Path", "callable": "Callable", **dict.fromkeys(("isnan", "isinf", "isfinite"), "float")}
 _CONVERSIONS = ("int", "float", "str", "list", "tuple", "iter", "dict", "set", "bytes", "bool")
 
 
@@ -181,6 +182,8 @@ def _types(node: ast.AST) -> Iterator[str]:
             yield "None"
         case ast.Call(ast.Name("isinstance"), [_, kinds]):
             yield from sorted(mentions(kinds))
+        case ast.Call() if last_name(node) in _TYPE_TESTS:
+            yield _TYPE_TESTS[last_name(node)]
         case ast.Assign(_, ast.Tuple(items)):
             yield from (last_name(each) for each in items if last_name(each) in _CONVERSIONS)
         case (

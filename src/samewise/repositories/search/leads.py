@@ -1,12 +1,14 @@
 """Follows up the scenarios on which versions seem to differ, and keeps what comes of them: witnesses, and doubts."""
 
+from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from samewise.core.display import shorten
 from samewise.repositories.edits import Edit
 from samewise.repositories.search.bench import Bench
 from samewise.repositories.search.splits import Judge
-from samewise.repositories.search.targets import Targets
+from samewise.repositories.search.targets import Probe, Targets
 from samewise.repositories.search.witnesses import PATIENT, Goal, Witness, Witnesses
 from samewise.repositories.suite.usage import Usage
 from samewise.worker.project.protocol import Run
@@ -29,6 +31,7 @@ class Leads:
         self.witnesses: list[Witness] = []
         self._unfinished: dict[tuple[int, Edit], Usage] = {}
         self._unwritten: dict[Edit, Usage] = {}
+        self._guesses: dict[Probe, deque[tuple[Usage, Sequence[Run]]]] = defaultdict(lambda: deque(maxlen=3))
         self._false_leads = 0
 
     def open_goals(self) -> list[Goal]:
@@ -46,7 +49,11 @@ class Leads:
         """The surest and the shortest first."""
         differing = [each for each in results if len({(run.failure, run.seen) for run in each[1]}) > 1]
         goals = self.open_goals() if differing else []
+        unrun = self._targets.never_run() if differing and self.every_cause else set()
         for usage, runs in sorted(differing, key=lambda each: (each[0].trust == "guess", len("".join(each[0].steps)))):
+            if usage.trust == "guess" and '"crash"' not in runs[-1].seen:
+                for probe in self._targets.hit(runs) & unrun:
+                    self._guesses[probe].append((usage, runs))
             for version in (at for at, run in enumerate(runs) if run.failure and not all(e.failure for e in runs)):
                 for edit in self._edits_run(runs):
                     self._unfinished.setdefault((version, edit), usage)
@@ -54,6 +61,13 @@ class Leads:
                 if goal in goals and self._is_news(runs) and goal.split(self._judge, usage, runs):
                     self._confirm(goal, usage, limit)
                     goals = self.open_goals()
+
+    def follow_guesses(self) -> None:
+        """A value of a guessed type makes sense after all, if new code runs for it and for nothing else."""
+        unrun = self._targets.never_run()
+        guesses = {usage: runs for probe, own in self._guesses.items() if probe in unrun for usage, runs in own}
+        self._guesses.clear()
+        self.follow([(replace(usage, trust="kept"), runs) for usage, runs in guesses.items()], PATIENT / 3)
 
     def witness_of(self, usage: Usage, goal: Goal, *, as_it_is: bool) -> Witness | None:
         """For a scenario that is known to show a difference."""

@@ -194,9 +194,9 @@ class Mutator:
             return
         with draft.replacing(lambda tree: [(node, slot) for slot, node in slots(tree)]) as edit:
             options = other_types(edit.node, kind or self._rng.choice(("None", "for iter", "for float")))
-            if not options:
+            if not (options := options or self.pool.made_by.get(kind or "", [])):
                 raise Unsuitable
-            edit.text = self._rng.choice(options)
+            edit.text = draft.taken(self._rng.choice(options))
             draft.is_guess |= kind is None or self._hints.types[kind] <= NEAR
 
     def _subclassed(self, draft: Draft) -> None:

@@ -24,6 +24,8 @@ class Pool:
     def __init__(self) -> None:
         self.values: dict[Slot, list[Value]] = defaultdict(list)
         self.keywords: dict[str, list[str]] = defaultdict(list)
+        self.made_by: dict[str, list[Value]] = defaultdict(list)
+        """The same, by the name of what they call."""
         self._read: set[str] = set()
 
     def add(self, usage: Usage) -> None:
@@ -47,6 +49,8 @@ class Pool:
         value = Value(ast.unparse(node), tuple(imports[name] for name in sorted(names) if name in imports))
         if len(value.text) <= _LONGEST and value not in self.values[slot]:
             self.values[slot].append(value)
+            if isinstance(node, ast.Call):
+                self.made_by[last_name(node)].append(value)
             function, keyword = slot
             if isinstance(keyword, str) and function != "=":
                 self.values["", keyword].append(value)

@@ -80,6 +80,7 @@ class Search:
             is_promising = corpus.has_diverged or self.expects_a_difference
             if pace.is_over(seeds=len(corpus.entries), is_reached=is_reached, is_promising=is_promising):
                 break
+        self.leads.follow_guesses()
 
     def offer(self, usages: Iterable[Usage]) -> list[bool]:
         """Compares scenarios that are no mutants, and keeps those that come near the change. Says which did."""

@@ -106,6 +106,12 @@ class Targets:
         firsts = [Line(each, head) for each in functions for head in heads(each.node)[:1]]
         return bool(firsts) and all(self.times_run[self.probe(version, line)] for line in firsts)
 
+    def never_run(self) -> set[Probe]:
+        """The new statements, and the ways of conditions, that no compared scenario has run."""
+        lines = (self.probe(version, line) for version, edit in self.numbered() for line in edit.required)
+        ways = (way for own in self._ways.values() for way, _, _ in own)
+        return {probe for probe in (*lines, *ways) if probe[0] and not self.times_run[probe]}
+
     def all_reached(self) -> bool:
         return not any(self.unreached(version, edit) for version, edit in self.numbered())
 

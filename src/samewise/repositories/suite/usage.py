@@ -55,11 +55,16 @@ def facts(step: str) -> Facts:
     nodes = list(ast.walk(tree))
     uses = frozenset(each.id for each in nodes if type(each) is ast.Name)
     variables = [name for name in ("tmp_path",) if name in uses]
-    if isinstance(tree, ast.Assign | ast.AnnAssign) and not isinstance(tree.value, ast.Constant):
-        variables += sorted(bound_by([tree]) - {"self", "_"})
+    variables += sorted(bound_by(_assignments(tree)) - {"self", "_"})
     mentions = uses.union(each.attr for each in nodes if type(each) is ast.Attribute)
     literals = tuple(each.value for each in nodes if type(each) is ast.Constant)
     return Facts(tree, frozenset(bound_by([tree])), uses, tuple(variables), mentions, literals)
+
+
+def _assignments(node: ast.stmt) -> list[ast.stmt]:
+    if isinstance(node, ast.With):
+        return [each for inner in node.body for each in _assignments(inner)]
+    return [node] if isinstance(node, ast.Assign | ast.AnnAssign) and not isinstance(node.value, ast.Constant) else []
 
 
 def names_in(nodes: Iterable[ast.AST]) -> set[str]:
