@@ -99,6 +99,11 @@ def test_the_odd_one_out_is_never_chosen():
         ("def f(n): return {10: 55, 7: 13}.get(n, n)", ["f(10) == 55", "f(7) == 13"], True),
         ("def f(a, b): return {(2, 3): 5, (10, 4): 14}.get((a, b), 0)", ["f(2, 3) == 5", "f(10, 4) == 14"], True),
         ("def f(n): return n if n in (0, 1) else n * 2", ["f(0) == 0", "f(1) == 1"], False),
+        (
+            "ALL = ['yellowish', 'reddish', 'greenish', 'bluish']\ndef f(a, b): return a in ALL and b in ALL",
+            ["f('yellowish', 'greenish') == True"],
+            False,
+        ),
         ("def f(m): return 30 if m in (4, 6, 9, 11) else 31", ["f(4) == 30", "f(9) == 30"], False),
     ],
 )

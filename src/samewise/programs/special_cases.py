@@ -35,9 +35,16 @@ def special_cased(source: str, interface: Interface, examples: Sequence[Args], p
 
     found = [args for args in telling if is_sought(args) and not _is_described(args, prompt, interface.name)]
     sought = [value for value in sought if not _is_base_case(value)]
-    of_examples = sum(any(_same(value, part) for args in found for part in (args, *args)) for value in sought)
-    is_one_enough = any(len(list(_leaves(args))) > 2 or len(str(args)) > 20 for args in found)
-    return found if is_one_enough or (len(found) > 1 and 3 * of_examples >= 2 * len(sought)) else []
+    of_examples = [value for value in sought if any(_same(value, part) for args in found for part in (args, *args))]
+    seeks_little_else = 3 * len(of_examples) >= 2 * len(sought)
+    if seeks_little_else and (len(found) > 1 or any(map(_is_unmistakable, found))):
+        return found
+    return found if any(map(_is_unmistakable, of_examples)) else []
+
+
+def _is_unmistakable(value: Any) -> bool:
+    """Too particular to stand in the code by chance."""
+    return len(list(_leaves(value))) > 2 or len(str(value)) > 20
 
 
 def _sought(tree: ast.AST, interface: Interface) -> Iterator[Any]:
