@@ -5,7 +5,8 @@
 Each FILE is `<benchmark>__<model>.jsonl.gz`, in the format of `samewise batch`, with `passed` on each sample. Running
 the programs takes nearly all the time, so what was observed is kept in DIR; empty it when the search changes. Smaller
 sets of samples are drawn from the full ones, so that the model holds for any number. What a user's answer is worth is
-learned from a simulated user, who answers samewise's own questions by running the reference solution.
+learned from a simulated user, who answers samewise's own questions by running the reference solution. Where there is
+none, a passing sample stands in for it; that leaves out the problems with no such sample, so those are only measured.
 """
 
 import argparse
@@ -21,7 +22,7 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from replays import QUESTIONS, answer
+from replays import answer
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 from sklearn.metrics import roc_auc_score
@@ -32,14 +33,16 @@ from samewise.core.observation import Observation
 from samewise.core.settings import DEFAULT_MIN_CONFIDENCE, Settings
 from samewise.engine.checking import study
 from samewise.evaluation.benchmarks import read_benchmark
+from samewise.programs import extract
 from samewise.scoring import calibration_file
 from samewise.scoring.evidence import PIECES, gather_evidence
 from samewise.scoring.verdict import best, rate
 from samewise.solving.asking import next_query
 
 SIZES = (10, 5, 3, 2)
-ASKED = 60
-"""The simulated user is asked about so many problems of each file, with ten samples and with four by turns."""
+ASKED = ("humaneval", "mbpp", "evoeval")
+ASKED_SHARE, MOST_QUESTIONS = 4, 5
+"""Where a benchmark has several files, every fourth problem is asked about, with ten samples and with four by turns."""
 RIDGE = 5.0
 SHIPPED = Path(calibration_file.__file__).with_name("default_calibration.json")
 
@@ -65,6 +68,9 @@ class Trial:
         return replace(self, passed={sample: self.passed[sample] for sample in kept}, observation=observation)
 
 
+Scored = tuple[Trial, Calibration]
+
+
 def labels(record: dict[str, Any]) -> dict[int, bool]:
     return {number: sample["passed"] for number, sample in enumerate(record["samples"])}
 
@@ -75,10 +81,11 @@ def unasked(settings: Settings, benchmark: str, record: dict[str, Any]) -> list[
 
 
 def asked(settings: Settings, benchmark: str, record: dict[str, Any]) -> list[Trial]:
-    """Before any question, and after each."""
+    """Before any question, and after each. Nothing is accepted, so that the questions do not depend on the weights."""
     problem, inputs, trials = problem_from_dict(record), [], []
+    settings = replace(settings, min_confidence=1.0)
     result, analysis = study(problem, settings)
-    for questions in range(QUESTIONS + 1):
+    for questions in range(MOST_QUESTIONS + 1):
         if questions and (query := next_query(result, skip=inputs)):
             inputs.append(query.input)
             if example := answer(query, record["reference"], settings):
@@ -86,6 +93,11 @@ def asked(settings: Settings, benchmark: str, record: dict[str, Any]) -> list[Tr
                 result, analysis = study(problem, settings)
         trials.append(Trial(benchmark, record["task_id"], labels(record), analysis and analysis.observation, questions))
     return trials
+
+
+def passing_program(record: dict[str, Any]) -> str | None:
+    _, programs = extract(problem_from_dict(record))
+    return next((each.source for each, passed in zip(programs, labels(record).values(), strict=True) if passed), None)
 
 
 def observed(kept: Path, observe: Callable[[dict[str, Any]], list[Trial]], records: list[Any]) -> list[Trial]:
@@ -100,11 +112,15 @@ def trials_in(file: Path, references: dict[str, str], work: Path, settings: Sett
     benchmark = name.partition("__")[0]
     with gzip.open(file, "rt") as lines:
         records = [json.loads(line) for line in lines]
-    known = [record for record in Random(name).sample(records, len(records)) if references.get(record["task_id"])]
-    dialogues = [
-        {**record, "reference": references[record["task_id"]], "samples": record["samples"][: (10, 4)[number % 2]]}
-        for number, record in enumerate(known[:ASKED])
-    ]
+    if benchmark not in ASKED:
+        dialogues = []
+    elif records[0]["task_id"] in references:
+        dialogues = [
+            {**record, "reference": references[record["task_id"]], "samples": record["samples"][: (10, 4)[number % 2]]}
+            for number, record in enumerate(Random(name).sample(records, len(records) // ASKED_SHARE))
+        ]
+    else:
+        dialogues = [{**record, "reference": right} for record in records if (right := passing_program(record))]
     return [
         *observed(work / f"{name}.pickle", partial(unasked, settings, benchmark), records),
         *observed(work / f"{name}.asked.pickle", partial(asked, settings, benchmark), dialogues),
@@ -143,7 +159,24 @@ class Rows:
         return Calibration(intercept=intercept, weights=dict(zip(PIECES, weights, strict=True)))
 
 
-def measure(scored: list[tuple[Trial, Calibration]]) -> dict[str, float]:
+def is_accepted(trial: Trial, calibration: Calibration) -> bool:
+    if not trial.observation:
+        return False
+    ratings = rate(trial.observation, calibration)
+    chosen = best(trial.observation, ratings)
+    return chosen is not None and ratings[chosen].confidence >= DEFAULT_MIN_CONFIDENCE and not ratings[chosen].objection
+
+
+def after_asking(trials: list[Trial], most: int, calibration: Callable[[Trial], Calibration]) -> list[Scored]:
+    """Where each dialogue would have ended: at its first accept, or else after `most` questions."""
+    ends = []
+    for start in (place for place, trial in enumerate(trials) if trial.questions == 0):
+        steps = [(trial, calibration(trial)) for trial in trials[start : start + most + 1]]
+        ends.append(next((step for step in steps if is_accepted(*step)), steps[-1]))
+    return ends
+
+
+def measure(scored: list[Scored]) -> dict[str, float]:
     """The columns of the table in docs/measurements/quality.md."""
     samples, picks, accepted = [], [], []
     for trial, calibration in scored:
@@ -157,7 +190,7 @@ def measure(scored: list[tuple[Trial, Calibration]]) -> dict[str, float]:
                 )
             if (chosen := best(observation, ratings)) is not None:
                 picks[-1] = trial.passed[observation.programs[chosen].samples[0]]
-                if ratings[chosen].confidence >= DEFAULT_MIN_CONFIDENCE and not ratings[chosen].objection:
+                if is_accepted(trial, calibration):
                     accepted.append(picks[-1])
         samples += [(*found[sample], passed) for sample, passed in trial.passed.items()]
     confidence, agreement, hard, passed = np.array(samples, dtype=float).T
@@ -174,7 +207,7 @@ def measure(scored: list[tuple[Trial, Calibration]]) -> dict[str, float]:
     }
 
 
-def show(title: str, scored: list[tuple[Trial, Calibration]]) -> None:
+def show(title: str, scored: list[Scored]) -> None:
     print(f"\n{title}")
     for benchmark in dict.fromkeys(trial.benchmark for trial, _ in scored):
         figures = measure([pair for pair in scored if pair[0].benchmark == benchmark])
@@ -195,20 +228,19 @@ def main() -> None:
         t for file in args.files for t in trials_in(file, references, args.work, Settings(python=args.python))
     ]
     plain = [trial for trial in everything if trial.questions is None]
-    rows = Rows([*(trial.among(size) for trial in plain for size in SIZES), *(t for t in everything if t.questions)])
+    answered = [trial for trial in everything if trial.questions and trial.task in references]
+    rows = Rows([*(trial.among(size) for trial in plain for size in SIZES), *answered])
     tasks = {name: [t.task for t in plain if t.benchmark == name] for name in {trial.benchmark for trial in plain}}
     without = {name: rows.fit(~np.isin(rows.task, its)) for name, its in tasks.items()}
     for size in SIZES:
         show(f"at most {size} samples, each set left out", [(t.among(size), without[t.benchmark]) for t in plain])
-    for questions in range(QUESTIONS + 1):
-        scored = [(trial, without[trial.benchmark]) for trial in everything if trial.questions == questions]
-        show(f"after {questions} questions, each set left out", scored)
+    for most in (0, 1, 3, MOST_QUESTIONS):
+        show(
+            f"up to {most} questions, each set left out", after_asking(everything, most, lambda t: without[t.benchmark])
+        )
     fitted = rows.fit(np.full(len(rows.task), True))
     show("all samples, fitted to every set", [(trial, fitted) for trial in plain])
-    show(
-        f"after {QUESTIONS} questions, fitted to every set",
-        [(t, fitted) for t in everything if t.questions == QUESTIONS],
-    )
+    show("up to 3 questions, fitted to every set", after_asking(everything, 3, lambda _: fitted))
     print(f"\n{fitted}")
     if args.write:
         calibration_file.save(fitted, SHIPPED)

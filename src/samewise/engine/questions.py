@@ -1,60 +1,99 @@
-"""When programs agree and that is not enough: the inputs whose right answers would tell the most."""
+"""When programs agree and that is not enough: the inputs whose right answers would tell the most.
 
-import functools
-import operator
-from collections import Counter
+Samples that agree and are wrong have misread the task alike, or overlook one kind of input. So each question is the one
+that is most unlike all the examples: in its way through the code, in the traits of its input, and in its answer.
+"""
+
+from collections.abc import Hashable, Iterator
+from typing import Any
 
 from samewise.core.comparison import Rules, counted_aspects
 from samewise.core.display import MAX_SHOWN, show_input, show_trace, show_value
 from samewise.core.encoding import decode
 from samewise.core.result import Question
-from samewise.core.trace import WANTS
+from samewise.core.trace import WANTS, Trace
 from samewise.engine.candidate import Candidate
+from samewise.engine.case import Case
 from samewise.engine.specification import Specification
 from samewise.engine.table import Table
+from samewise.inputs.prior.traits import kinds_of
 
 _QUESTIONS = 2
 _READABLE = 120
 _TELLING_SIZE = 6
+_FAR_TOO_LARGE = 12
+_PLAUSIBLE = 0.4
+_MOST_ITEMS = 20
 _NO_ANSWERS = ("null", '{"record":["it",[]]}')
 """What a step gives that only changes the object."""
+_WORTH = {"way": 2.0, "trait": 1.0, "answer": 1.0, "item": 0.05}
+
+Feature = tuple[str, Hashable]
 
 
 def find_questions(table: Table, spec: Specification, chosen: Candidate) -> tuple[Question, ...]:
-    """Surely legal, short enough to check by eye, and with branches and answers that no example has pinned."""
-    places = [
-        place
-        for place in range(len(spec.examples), len(table.cases))
-        if (trace := chosen.traces[place]).kind == "value"
+    """Probably legal, and short enough to check by eye."""
+    shown = len(spec.examples)
+    pairs = list(zip(table.cases, chosen.traces, strict=True))
+    known = {feature for pair in pairs[:shown] for feature in _features(*pair)}
+    open_ones = {
+        case: (trace, set(_features(case, trace))) for case, trace in pairs[shown:] if _can_ask(spec, case, trace)
+    }
+
+    def worth(case: Case) -> tuple[object, ...]:
+        trace, features = open_ones[case]
+        size, weight, spelling = case.complexity
+        distance = abs(size - _TELLING_SIZE) + abs(min(weight, 1e6) - 3 * _TELLING_SIZE) / _TELLING_SIZE
+        novelty = case.chance * sum(_WORTH[kind] for kind, _ in features - known)
+        is_poor_start = not known and (case.chance < 1 or _is_bland(case, trace))
+        return distance > _FAR_TOO_LARGE, is_poor_start, -round(novelty / (1 + distance / 20), 6), distance, spelling
+
+    questions: list[Question] = []
+    while open_ones and len(questions) < _QUESTIONS:
+        case = min(open_ones, key=worth)
+        trace, features = open_ones.pop(case)
+        known |= features
+        questions.append(_question(spec, case, trace))
+    return tuple(questions)
+
+
+def _can_ask(spec: Specification, case: Case, trace: Trace) -> bool:
+    return (
+        trace.answered
+        and case.chance >= _PLAUSIBLE
         and not counted_aspects(trace, Rules())
-        and not table.cases[place].scenario.code
-        and not (table.cases[place].scenario.world or trace.aspect(WANTS))
+        and not (case.scenario.code or case.scenario.world or trace.aspect(WANTS))
         and len(trace.text) < _READABLE
         and not (spec.interface.members and trace.text in _NO_ANSWERS)
-        and len(table.cases[place].packed) < MAX_SHOWN
-    ]
-    questions: list[Question] = []
-    shown = chosen.traces[: len(spec.examples)]
-    covered = functools.reduce(operator.or_, (trace.covered for trace in shown), 0)
-    known = Counter(trace.text for trace in shown)
+        and not (spec.interface.kind == "script" and trace.kind == "raises")
+        and len(case.packed) < MAX_SHOWN
+    )
 
-    def worth(place: int) -> tuple[object, ...]:
-        case, trace = table.cases[place], chosen.traces[place]
-        size, weight, spelling = case.complexity
-        # An answer that echoes the input, or is empty, would be the same under most readings of the task.
-        value = decode(trace.text)
-        is_bland = value in case.args or (not value and value is not False)
-        distance = abs(size - _TELLING_SIZE) + abs(min(weight, 1e6) - 3 * _TELLING_SIZE) / _TELLING_SIZE
-        unpinned = (trace.covered & ~covered).bit_count()
-        return distance > 12, known[trace.text], is_bland and not (shown and unpinned), -unpinned, distance, spelling
 
-    while places and len(questions) < _QUESTIONS:
-        surest = max(table.cases[place].chance for place in places)
-        place = min((place for place in places if table.cases[place].chance == surest), key=worth)
-        trace = chosen.traces[place]
-        covered |= trace.covered
-        places = [other for other in places if chosen.traces[other].text != trace.text]
-        call, value = show_input(spec.interface, table.cases[place].args), show_value(decode(trace.text))
-        example = f"{call!r} => {value}" if spec.interface.kind == "script" else f"{call} == {value}"
-        questions.append(Question(input=call, output=show_trace(spec.interface, trace), example=example))
-    return tuple(questions)
+def _features(case: Case, trace: Trace) -> Iterator[Feature]:
+    yield from (("way", bit) for bit in range(trace.covered.bit_length() - 1) if trace.covered >> bit & 1)
+    yield "answer", trace.text
+    if trace.kind == "value" and len(trace.text) < _READABLE:
+        yield "answer", (type(decode(trace.text)).__name__, _is_bland(case, trace))
+    for place, value in enumerate(case.args if len(case.packed) < MAX_SHOWN else ()):
+        yield from (("trait", (place, kind)) for kind in kinds_of(value))
+        if isinstance(value, str | list | tuple):
+            items = [repr(item) for item in value[:_MOST_ITEMS]]
+            yield "trait", (place, min(len(items), 2), len(set(items)) < len(items))
+            yield from (("trait", (place, type(item).__name__)) for item in value[:_MOST_ITEMS])
+            yield from (("item", (place, item)) for item in items)
+
+
+def _is_bland(case: Case, trace: Trace) -> bool:
+    """A refusal, or an answer that is empty or echoes the input, would be the same under most readings of the task."""
+    value: Any = decode(trace.text) if trace.kind == "value" else None
+    return value in case.args or (not value and value is not False)
+
+
+def _question(spec: Specification, case: Case, trace: Trace) -> Question:
+    call, output = show_input(spec.interface, case.args), show_trace(spec.interface, trace)
+    if trace.kind == "raises":
+        return Question(input=call, output=output, example=f"{call} raises {trace.text}")
+    value = show_value(decode(trace.text))
+    example = f"{call!r} => {value}" if spec.interface.kind == "script" else f"{call} == {value}"
+    return Question(input=call, output=output, example=example)

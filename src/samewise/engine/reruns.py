@@ -14,7 +14,7 @@ from samewise.worker.protocol import Limits
 
 _SHRINK_STEPS, _SHRINK_WIDTH = 4, 30
 _SMALL_SIZE, _SMALL_WEIGHT = 60, 2000
-_REPEATS = 8
+_REPEATS, _MOST_REPEATS = 8, 300
 _A_WHILE = 3_456_789.123
 
 
@@ -52,7 +52,7 @@ def settle_timeouts(table: Table, candidates: Sequence[Candidate]) -> None:
 
 
 def find_erratic(table: Table) -> None:
-    """Runs programs again with other random numbers: on a few inputs, or on all if they mention chance or the clock."""
+    """Runs programs again with other random numbers: on a few inputs, or on many if they mention chance or the clock."""
     chosen = []
     excused = table.worlds.excused(table.candidates)
     for each in table.candidates:
@@ -61,7 +61,8 @@ def find_erratic(table: Table) -> None:
             wanted = ((place, {want[0] for want in wants_in(each.traces[place])}) for place in answered)
             chosen.append([place for place, used in wanted if used & {"chance", "clock"} - excused][:_REPEATS])
         elif each.facts.may_vary:
-            chosen.append(answered * -(-_REPEATS * 3 // (len(answered) or 1)))
+            spread = answered[:: len(answered) // _MOST_REPEATS + 1]
+            chosen.append(spread * -(-_REPEATS * 3 // (len(spread) or 1)))
         else:
             quick = [place for place in answered if each.traces[place].cost < table.budget.call / 10]
             chosen.append(quick[-_REPEATS:] or answered[-1:])

@@ -23,7 +23,7 @@ PIECES = {
     "example_in_doubt": Piece("the samples agree with each other against one example of the statement", 1),
     "passes_examples": Piece("passes the examples", 1),
     "examples": Piece("passes the examples", 1),
-    "outlasted": Piece("passes your examples and answers, which rule out others", 1),
+    "confirmed": Piece("passes your examples and answers", 1),
     "unpinned": Piece("conditions that no example takes both ways", -1),
     "other_answer": Piece("gives another answer than an example, where several are allowed", -1),
     "allies": Piece("samples that behave alike", 1),
@@ -40,7 +40,7 @@ PIECES = {
     "nearly_too_slow": Piece("near the time limit at the largest size", -1),
     "others_too_slow": Piece("other samples are too slow", -1),
     "size_unchecked": Piece("not tried at the largest size", -1),
-    "readings": Piece("the samples read the task in several ways, and no example decides", -1),
+    "readings": Piece("sound samples that behave otherwise", -1),
     "faulty": Piece("has a fault that needs no example", -1),
     "compound_answer": Piece("no example shows the form of the answer", -1),
 }
@@ -52,6 +52,7 @@ def gather_evidence(observation: Observation) -> list[Evidence]:
     voters = [program.status in ("ok", "too_slow") and not program.examples_failed for program in programs]
     slow = sum(len(program.samples) for program in programs if program.speed == "slow") / observation.samples
     others = sum(len(program.samples) for program, votes in zip(programs, voters, strict=True) if votes) - 1
+    readings = len({program.cluster for program, votes in zip(programs, voters, strict=True) if votes})
     doubters = consensus_of(observation, [p.example_in_doubt for p in programs]) if _any_doubt(observation) else None
     evidence = []
     for number, (program, consensus) in enumerate(zip(programs, consensus_of(observation, voters), strict=True)):
@@ -60,7 +61,7 @@ def gather_evidence(observation: Observation) -> list[Evidence]:
             evidence.append({"fails_example": 1.0, "example_in_doubt": doubt, "support": consensus.support})
         else:
             own = {**_of_examples(observation, program, consensus), **_of_agreement(observation, consensus, others)}
-            evidence.append({**own, **_of_behaviour(observation, program, slow)})
+            evidence.append({**own, **_of_behaviour(observation, program, slow), "readings": math.log(readings or 1)})
     return evidence
 
 
@@ -75,16 +76,16 @@ def _share(consensus: Consensus, observation: Observation) -> float:
 
 
 def _of_examples(observation: Observation, program: Summary, consensus: Consensus) -> Evidence:
-    """Each further example counts for less. It counts for more where many samples agree beyond it."""
-    clusters = len({each.cluster for each in observation.programs})
-    ruled_out = sum(len(each.samples) for each in observation.programs if each.examples_failed) / observation.samples
+    """Each further example counts for less. It counts for more where many samples agree beyond it.
+
+    The statement's examples were in front of the model, which the user's were not. So those also stand in for allies.
+    """
     is_compound = program.returns not in ("int", "float", "bool")
     return {
         "passes_examples": float(program.examples_passed > 0),
         "examples": _share(consensus, observation) * math.log1p(program.examples_passed),
-        "outlasted": math.log1p(program.examples_confirmed) * ruled_out * consensus.support,
+        "confirmed": (1 - _share(consensus, observation)) * math.log1p(program.examples_confirmed),
         "unpinned": math.log1p(program.unpinned),
-        "readings": 0.0 if program.examples_passed else math.log(clusters),
         "other_answer": float(program.examples_unsettled > 0),
         "compound_answer": float(is_compound and not observation.examples),
     }

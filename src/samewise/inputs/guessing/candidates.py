@@ -62,7 +62,9 @@ def _ranked(clues: Clues, parameter: Parameter, known: Form, shown: list[object]
         return [(known, 0.0)]
     stated = clues.stated(parameter.name)
     entries = clues.entries(parameter.name)
-    odds = wording_odds(parameter, clues.prompt, [stated] if stated else entries)
+    odds = wording_odds(
+        parameter, clues.prompt, [stated] if stated else entries, is_alone=len(clues.interface.parameters) == 1
+    )
     odds.update(usage_odds(clues.findings, parameter.name))
     odds.update(_taught(clues, parameter))
     documented = _documented(stated, entries)

@@ -40,8 +40,11 @@ _CONTAINER_OF = re.compile(
 _NAME, _SENTENCE, _DOCSTRING, _DEFAULT = 2.5, 1.0, 2.5, 6.0
 
 
-def wording_odds(parameter: Parameter, prompt: str, entries: Sequence[Entry]) -> Counter[str]:
-    """Log-odds for a parameter's traits. `entries` are what docstrings say of it."""
+def wording_odds(parameter: Parameter, prompt: str, entries: Sequence[Entry], *, is_alone: bool) -> Counter[str]:
+    """Log-odds for a parameter's traits. `entries` are what docstrings say of it.
+
+    If it `is_alone`, what the statement says is taken can only be said of this one.
+    """
     clues: Counter[str] = Counter()
 
     def add(traits: set[str], odds: float) -> None:
@@ -54,6 +57,8 @@ def wording_odds(parameter: Parameter, prompt: str, entries: Sequence[Entry]) ->
     add({_LETTERS[word] for word in words if word in _LETTERS and len(words) == 1}, _SENTENCE)
     add(_phrase_traits(opening), _SENTENCE)
     add(_nested_traits(opening), _NAME)
+    taken = re.split(r"\. |return| (?:in)?to an? ", opening)[0]
+    add({trait for trait in _nested_traits(taken) if is_alone and trait.startswith("item:")}, _NAME)
     # "The booleans in a list", "each sublist of strings": what comes in the plural is probably what is inside.
     plurals = {_trait(word) for word in re.findall(r"[a-z]+s\b", opening)} & {"text", "bool", "float"}
     add({f"{depth}{trait}" for trait in plurals for depth in ("item:", "item:item:")}, _NAME)

@@ -61,10 +61,7 @@ def traits_of(domain: Domain, args: Args, looks: dict[str, Look]) -> set[Trait]:
     traits = set()
     named = [(variable.name, value) for variable, value in zip(domain.variables, args, strict=False)]
     for name, value in named:
-        kinds = {"given", "huge"} if type(value) is int and abs(value) >= _HUGE else {"given"}
-        if type(value) is int and value < 1:
-            kinds.add("no size")
-        _note(value, "", kinds)
+        kinds = kinds_of(value)
         width, alphabet = looks[name]
         if width and any(len(row) != width for row in _rows(value)):
             kinds.add("of another width")
@@ -74,6 +71,15 @@ def traits_of(domain: Domain, args: Args, looks: dict[str, Look]) -> set[Trait]:
     for (first, one), (second, other) in combinations(named, 2):
         traits |= {Trait(kind, (second, first)) for kind in _between(one, other)}
     return traits
+
+
+def kinds_of(value: Any) -> set[str]:
+    """The traits that one argument has by itself."""
+    kinds = {"given", "huge"} if type(value) is int and abs(value) >= _HUGE else {"given"}
+    if type(value) is int and value < 1:
+        kinds.add("no size")
+    _note(value, "", kinds)
+    return kinds
 
 
 def _between(one: Any, other: Any) -> Iterator[str]:
