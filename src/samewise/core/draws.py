@@ -23,6 +23,7 @@ Features = dict[tuple[Place, Hashable], Any]
 _UNLIKELY = 1e-5
 """The chance, for one feature, that two programs with one distribution are told apart."""
 _FEW = 12
+_SHORT = 20
 _CONSTANTS = ("types", "items", "contents", "sizes")
 _DESCRIBED = (int, float, str, list, tuple, dict, frozenset, Record)
 _BOUNDS = ("highest", "lowest", "longest", "shortest")
@@ -48,13 +49,18 @@ def varies(text: str) -> bool:
 
 
 def summary(text: str) -> str:
-    """How often each answer came, where there are only a few, or else the range of the numbers in all the draws."""
+    """How often the first answer came, where there are only a few. Otherwise the range of numbers, or more answers."""
     draws = _features_of(text, frozenset())
     counts = Counter((kind, str(answer)) for kind, answer, _ in json.loads(text)[: len(draws)]) if draws else Counter()
     if 0 < len(counts) <= len(draws) / _FEW:
         return f"in {next(iter(counts.values()))} of {len(draws)} draws"
     highs, lows = ([v for draw in draws for (_, name), v in draw.items() if name == bound] for bound in _BOUNDS[:2])
-    return f"one of {len(draws)} draws" + (f", with numbers from {-max(lows):g} to {max(highs):g}" if highs else "")
+    if highs:
+        return f"one of {len(draws)} draws, with numbers from {-max(lows):g} to {max(highs):g}"
+    others = [answer for kind, answer in counts if kind == "value" and len(answer) <= _SHORT and answer[:1] == '"'][1:5]
+    return f"one of {len(draws)} draws" + (
+        f", like {', '.join(repr(decode(each)) for each in others)}" if others else ""
+    )
 
 
 def _outruns(feature: Hashable, mine: list[Any], other: list[Any]) -> bool:

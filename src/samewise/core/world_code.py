@@ -36,11 +36,13 @@ def {function}(address):
 _HTTP = """\
 import http.client, io
 class Wire(io.BytesIO):
-    sendall, settimeout = io.BytesIO.write, lambda *_: None
+    reply, settimeout = None, lambda *_: None
+    def sendall(self, data):
+        self.reply = self.reply or next_reply(data.split(b'\\r')[0])
+        if self.reply == 'ConnectionRefusedError': raise ConnectionRefusedError
     def makefile(self, *_):
-        if isinstance(reply := next_reply(self.getvalue().split(b'\\r')[0]), str):
-            raise getattr(__import__('builtins'), reply)
-        return io.BytesIO(b'HTTP/1.1 %d -\\r\\nContent-Type: %s\\r\\n\\r\\n%s' % reply)
+        if self.reply == 'TimeoutError': raise TimeoutError
+        return io.BytesIO(b'HTTP/1.1 %d -\\r\\nContent-Type: %s\\r\\n\\r\\n%s' % self.reply)
 def connect(self): self.sock, self.is_verified = Wire(), True
 http.client.HTTPConnection.connect = http.client.HTTPSConnection.connect = connect"""
 _URLLIB3 = "import urllib3.connection as u; u.HTTPConnection.connect = u.HTTPSConnection.connect = connect"

@@ -101,9 +101,13 @@ class Candidate:
         keeps_state = self.facts.keeps_state and self.subject.interface.kind != "script"
         return not (needs_world or keeps_state or self.facts.may_vary or self.subject.preamble)
 
-    @cached_property
+    @property
     def is_costly(self) -> bool:
         """A call into such a library takes as long as a thousand plain ones. It gets the time, but few such calls."""
+        return self._imports_costly or "pandas" in self.runner.libraries
+
+    @cached_property
+    def _imports_costly(self) -> bool:
         is_contest = self.subject.interface.kind in ("script", "method")
         return self._imports(_COSTLY_LIBRARIES) or (self._imports(("numpy",)) and not is_contest)
 

@@ -24,6 +24,7 @@ from samewise.inputs.guessing.readings import Reading, readings
 from samewise.inputs.membership import fits
 from samewise.inputs.pool import Pool
 from samewise.inputs.steps import steps_variable
+from samewise.programs.constructors import with_later_uses
 from samewise.programs.members import functions_of
 from samewise.sandbox.runner import Run, run_all
 from samewise.sandbox.sandbox import Sandbox
@@ -122,7 +123,8 @@ def _alone(source: str, owner: str, name: str) -> str | None:
     """The method as a program of its own, after the imports, so that no other class's is taken for it."""
     body = parse_python(source).body
     classes = [node for node in body if isinstance(node, ast.ClassDef)]
-    function = functions_of(sorted(classes, key=lambda node: node.name != owner)).get(name)
+    functions = functions_of(sorted(classes, key=lambda node: node.name != owner))
+    function = with_later_uses(functions) if name == "__init__" and name in functions else functions.get(name)
     imports = [node for node in body if isinstance(node, ast.Import | ast.ImportFrom)]
     return "\n".join(map(ast.unparse, [*imports, function])) if function else None
 

@@ -52,7 +52,7 @@ def settle_timeouts(table: Table, candidates: Sequence[Candidate]) -> None:
 
 
 def find_erratic(table: Table) -> None:
-    """Runs programs again with other random numbers: on a few inputs, or on many if they mention chance or the clock."""
+    """Runs programs again with other random numbers: on a few inputs, or many if they mention chance or the clock."""
     chosen = []
     excused = table.worlds.excused(table.candidates)
     for each in table.candidates:

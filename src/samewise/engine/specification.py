@@ -69,7 +69,8 @@ class Specification:
 
     @cached_property
     def uses_data_libraries(self) -> bool:
-        return Clues(self.interface, self.prompt, self.sources).uses_data_libraries
+        is_given_a_table = any(form.columns for form in self.forms)
+        return is_given_a_table or Clues(self.interface, self.prompt, self.sources).uses_data_libraries
 
     def realised(self, plain: Args) -> Args:
         """The arguments that a plain input stands for."""

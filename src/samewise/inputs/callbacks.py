@@ -50,5 +50,6 @@ def callbacks(arguments: list[ast.expr]) -> Choice:
         ]
     texts += [(head, f"print('called with', {seen}) or {bodies[0]}"), (head, "1 // 0"), (head, "int('fails')")]
     if is_async:
-        texts = [(head, f"asyncio.sleep(0, {body})") for head, body in texts]
+        # They take different times, so that those which run together finish out of order.
+        texts = [(head, f"asyncio.sleep({-place % 3}, {body})") for place, (head, body) in enumerate(texts)]
     return Choice(tuple(Source(f"lambda {head}: {body}") for head, body in texts))

@@ -14,10 +14,14 @@ T = TypeVar("T")
 _MOST = 64
 _LONGEST_TEXT = 80
 _SCANNED = 20_000
+_SIZES = tuple(1024**power for power in range(2, 6))
+"""Where code that counts bytes changes its unit."""
 _NUMBER = r"(?<![\w.])-?\d{1,19}(?:\.\d{1,12})?(?![\w])"
 _IN_CODE = re.compile(
     rf"""\"\"\"[\s\S]*?(?:\"\"\"|\Z)|'''[\s\S]*?(?:'''|\Z)|#.*|"([^"\n]{{0,80}})"|'([^'\n]{{0,80}})'|({_NUMBER})"""
 )
+_MEMBER = re.compile(r"(?m)^[ \t]{1,8}([A-Z]\w{0,30}) = ")
+"""Of an enumeration, which may be looked up by name."""
 _IN_PROSE = re.compile(rf"""(?<!")"([^"\n]{{1,40}})"|(?<!\w)'([^'\n]{{1,40}})'(?!\w)|({_NUMBER})""")
 
 
@@ -44,13 +48,14 @@ class Pool:
         # A constant that some programs lack is where they are likeliest to differ, so it goes first.
         disputed = [value for value, count in holders.items() if count < len(sources)]
         matches = matching_strings(sources)
-        written = [*disputed[: _MOST // 4], *matches, *holders]
+        members = [name for source in sources if "Enum)" in source for name in _MEMBER.findall(source[:_SCANNED])]
+        written = [*disputed[: _MOST // 4], *matches, *members, *map(str.lower, members), *holders]
         values = [*written, *_literals(_IN_PROSE, prompt), *shown]
         texts = _first(v for v in shown if isinstance(v, str) and "\n" not in v and len(v) <= _LONGEST_TEXT)
         strings = _first([*texts, *(v for v in values if isinstance(v, str) and len(v) <= _LONGEST_TEXT)])
         strings = tuple(string for string in strings if string.isprintable())
         return cls(
-            ints=_first(value for value in values if type(value) is int),
+            ints=_first([*(value for value in values if type(value) is int), *(_SIZES if 1024 in values else ())]),
             floats=_first(value for value in values if type(value) is float and abs(value) < 1e18),
             strings=strings,
             words=_first(word for string in strings for word in string.split()),

@@ -12,6 +12,7 @@ from samewise.core.limits import guarded_parsing
 from samewise.core.program import Args
 from samewise.core.trace import SKIPPED, Trace
 from samewise.sandbox.child import Child, Response
+from samewise.sandbox.needs import libraries_in, needs_of
 from samewise.sandbox.sandbox import Sandbox
 from samewise.worker.compiling import compile_subject
 from samewise.worker.protocol import Compiled, Job, Limits, Subject, pack, read_trace
@@ -30,6 +31,8 @@ class Runner:
         self._child: Child | None = None
         self._fresh = False
         self._unloadable: Trace | None = None
+        self.libraries: frozenset[str] = frozenset()
+        """Those that its inputs are built with. A function that is given a frame need not import pandas itself."""
 
     def __enter__(self) -> Self:
         return self
@@ -49,9 +52,13 @@ class Runner:
     def _start(self, inputs: Sequence[bytes], limits: Limits, seed: int) -> None:
         if not inputs or self._unloadable:
             return
+        if libraries := libraries_in(inputs) - self.libraries:
+            self.libraries |= libraries
+            if libraries - needs_of(self._subject.preamble, self._subject.source)[0]:
+                self.close()
         self._fresh = self._child is None or not self._child.alive
         if self._child is None or self._fresh:
-            self._child = self._sandbox.child_for(self._subject)
+            self._child = self._sandbox.child_for(self._subject, self.libraries)
         program = (self._subject, self._compiled) if self._fresh else None
         self._child.send(Job("calls", (program, list(inputs), limits, seed)))
 

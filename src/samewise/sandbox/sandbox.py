@@ -70,11 +70,11 @@ class Sandbox:
         server.load(heavy)
         return Child(server, self.folders.new() if folder else None)
 
-    def child_for(self, subject: Subject) -> Child:
+    def child_for(self, subject: Subject, for_inputs: frozenset[str] = frozenset()) -> Child:
+        """`for_inputs` are libraries that it needs beside those that the program imports."""
         imports, folder = needs_of(subject.preamble, subject.source)
-        return self.child(
-            (), subject.project, imports=imports, folder=folder or subject.needs_world or bool(subject.project)
-        )
+        folder = folder or subject.needs_world or bool(subject.project or for_inputs)
+        return self.child((), subject.project, imports=imports | for_inputs, folder=folder)
 
 
 def canary(server: ForkServer, folder: Path | None = None) -> dict[str, bool]:

@@ -12,6 +12,8 @@ from samewise.worker.ownership import is_own
 from samewise.worker.timing import OutOfTime
 
 _RAISE = dis.opmap["RAISE_VARARGS"]
+_ON_REQUEST = ("ValidationError", "HTTPError", "HTTPStatusError", "CalledProcessError")
+"""Libraries raise these on a program's behalf: for a model's rules, `raise_for_status()` and `check=True`."""
 
 
 def failure(error: BaseException) -> Trace:
@@ -49,7 +51,7 @@ def is_deliberate(error: BaseException) -> bool:
         last = last.tb_next
     if last is None or isinstance(error, NotImplementedError | SystemExit):
         return False
-    if type(error).__name__ == "ValidationError":  # A model declares what it refuses, and its library raises.
+    if type(error).__name__ in _ON_REQUEST:
         return True
     code = last.tb_frame.f_code
     if code.co_filename == SCENARIO:

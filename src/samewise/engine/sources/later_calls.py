@@ -1,14 +1,15 @@
 """Scenarios in which a later call reveals what an earlier one left behind."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from random import Random
 from typing import Any
 
 from samewise.core.calls import calls_for
 from samewise.core.display import show_call, show_entry, show_value
 from samewise.core.encoding import decode
-from samewise.core.program import Args
+from samewise.core.program import Args, Parameter
 from samewise.core.trace import WANTS
 from samewise.core.values import Record
 from samewise.engine.case import Case, Variation
@@ -44,6 +45,16 @@ def later_calls(investigation: Investigation, table: Table) -> Iterator[Iterable
             for plain, neighbour in zip(inputs, inputs[1:] + inputs[:1], strict=True)
             for other, times in ((plain, 1), (neighbour, 1), (plain, _MANY_CALLS))
         ]
+        yield [
+            table.case(plain, Variation(partial(_closure, investigation, spec.realised(other), 1)))
+            for plain in inputs
+            for other in _with_one_borrowed(
+                plain, [case.plain or () for case in table.cases], spec.interface.parameters
+            )
+            if contains(table.domain, other)
+        ]
+        if investigation.exact and any("Callable" in (each.annotation or "") for each in spec.interface.parameters):
+            yield [table.case(plain, Variation(partial(_wrapping, investigation))) for plain in inputs[:1]]
     if any(each.facts.keeps_state for each in table.candidates):
         inputs = telling_inputs(table, _INPUTS)
         if not investigation.exact:
@@ -61,6 +72,18 @@ def later_calls(investigation: Investigation, table: Table) -> Iterator[Iterable
             for plain, other in near
             if other.packed in answered and (other.chance == 1 or investigation.exact)
         ]
+
+
+def _with_one_borrowed(plain: Args, inputs: list[Args], parameters: Sequence[Parameter]) -> Iterator[Args]:
+    """The same call of a returned function, but for one argument, which is that of another input."""
+    for place in (place for place, each in enumerate(parameters[: len(plain) + 1]) if each.call):
+        values = (
+            other[place]
+            for other in inputs
+            if len(other) > place and other[place : place + 1] != plain[place : place + 1]
+        )
+        for value in islice(filter(None, values), 1):
+            yield *plain[:place], value, *plain[place + 1 :]
 
 
 def _near(investigation: Investigation, table: Table, plain: Args) -> list[Case]:
@@ -140,3 +163,10 @@ def _closure(investigation: Investigation, other: Args, times: int, args: Args) 
     attempt = f"with contextlib.suppress(Exception): returned{earlier}"
     made = f"returned = {show_entry(interface)}{''.join(making)}"
     return standing_alone(investigation, made, *[attempt] * times, f"returned{last}")
+
+
+def _wrapping(investigation: Investigation, args: Args) -> str:
+    """Whether a decorator keeps the name, docstring and signature of what it is given."""
+    interface = investigation.spec.interface
+    *making, _ = map(show_call, calls_for(interface.parameters, args))
+    return standing_alone(investigation, f"hasattr({show_entry(interface)}{''.join(making)}, '__wrapped__')")

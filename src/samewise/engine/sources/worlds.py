@@ -81,6 +81,11 @@ def many_draws(investigation: Investigation, table: Table) -> Iterator[Iterable[
     if not table.worlds.is_used:
         return
     disputed = _telling_places(table, [p for p in range(len(table.cases)) if _is_disputed(table, p)])
+    # Large answers show ranges and shapes. A small one shows what holds of a large one by mere chance.
+    sure = [place for place in disputed if table.cases[place].chance == table.cases[disputed[0]].chance]
+    disputed = list(
+        dict.fromkeys([*disputed[:1], *sorted(sure, key=lambda p: table.cases[p].complexity)[1:2], *disputed])
+    )
     start, allowance = len(table.cases), table.budget.program / 2
     if any(each.is_costly for each in table.candidates):
         allowance /= 2

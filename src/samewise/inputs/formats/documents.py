@@ -116,10 +116,11 @@ def _html(rng: Random, _: Details) -> str:
         "<p>Fish &amp; <b>chips</b></p>",
         f'<a href="https://example.com/{rng.choice(WORDS)}">{rng.choice(WORDS)}</a>',
         f'<a href="/{rng.choice(WORDS)}">more</a>',
+        '<a name="top">top</a>',
         f"<ul><li>{rng.choice(WORDS)}</li><li>{rng.choice(WORDS)}</li></ul>",
         f"<table><tr><th>Name</th><th>Age</th></tr>{rows}</table>",
     )
-    body = "".join(rng.sample(blocks, rng.randint(2, 5)))
+    body = "".join(rng.choices(blocks, k=rng.randint(2, 7)))
     return f"<html><head><title>{rng.choice(WORDS).title()}</title></head><body>{body}</body></html>"
 
 

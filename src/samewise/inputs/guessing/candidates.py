@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _CERTAIN, _STATED, _DOCUMENTED = 20, 6.0, 2.0
 _PATHS = ("path", "folder", "file name", "url")
 """Trial runs would not rule out a number for these, since `open` takes one."""
+_NOT_PLAIN = frozenset(["moment", "item:moment", "frame", "array", "callable", "item:callable", *HANDLES])
 _TRAITS_OF_TYPE = {
     "DataFrame": ("frame",),
     "ndarray": ("array",),
@@ -108,9 +109,7 @@ def _documented(stated: Entry | None, entries: Sequence[Entry]) -> dict[str, flo
 
 def _library_options(clues: Clues, parameter: Parameter, known: Form, odds: Counter[str]) -> list["Option"]:
     hinted = {trait for trait, its in odds.items() if its > 0}
-    if not (
-        known.is_vague or clues.uses_data_libraries or hinted & {"moment", "item:moment", "frame", "array", *HANDLES}
-    ):
+    if not (known.is_vague or clues.uses_data_libraries or hinted & _NOT_PLAIN):
         return []
     from samewise.inputs.guessing.library_types import library_options
 

@@ -19,7 +19,7 @@ _LISTED = re.compile(
     rf"(?i)(?:\b(?:frame|dataframe|df|table|csv|records?|rows?|dict\w*) (?:with|containing|having|has|that has)"
     rf"(?: the)?(?: following)?(?: \w+)??(?: columns?| keys| fields)?|\bcolumns|\bkeys|\bfields)"
     r"(?: named| are)?:? [\[(]?"
-    rf"({_NAME}(?:, (?!and |or ){_NAME}){{0,12}}(?:,? and {_NAME})?)"
+    rf"({_NAME}(?:, (?!and |or ){_NAME}){{0,12}}(?:,? and (?!returns?\b|writes?\b){_NAME})?)"
 )
 _OF_THE_ANSWER = re.compile(r"(?i)\b(?:return|output|creat|generat|add|new|result|produc|build|convert)")
 

@@ -106,7 +106,7 @@ def _uses(clues: Clues, name: str) -> Iterator[str]:
             case ast.Compare(left, [operator], [right]) if is_it(left):
                 constants = [each.value for each in getattr(right, "elts", [right]) if isinstance(each, ast.Constant)]
                 if isinstance(operator, ast.Eq | ast.NotEq | ast.In | ast.NotIn):
-                    yield from (f"={each}" for each in constants if isinstance(each, str))
+                    yield from (f"={each}" for each in constants if isinstance(each, str) and each)
                 if any(type(each) in (int, float) for each in constants):
                     yield "numeric"
             case ast.BinOp(left, ast.Mult() | ast.Div(), right) if is_it(left) or is_it(right):
@@ -117,6 +117,8 @@ def _uses(clues: Clues, name: str) -> Iterator[str]:
                 if is_it(first) and called in ("to_datetime", "strptime", "fromisoformat"):
                     yield "parsed" if called == "to_datetime" else "strptime"
                     yield "parsed"
+                elif is_it(first) and called in ("int", "float", "Decimal"):
+                    yield "numeric"
                 elif is_it(first) and called in ("sum", "len") and not clues.uses_data_libraries:
                     yield "list"
                 elif called == "groupby" and any(map(is_its_name, getattr(first, "elts", [first]))):

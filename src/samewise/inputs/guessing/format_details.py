@@ -14,7 +14,7 @@ ISO_PATTERNS = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT
 _STRFTIME = re.compile(r"(?=.*%)(?:%[aAbBdfHIjmMpSyYzZ]|[ -$&-~]){2,30}")
 _PICTURE = re.compile(r"(?i)\b(?:yy(?:yy)?|dd|mm|hh)(?:[-/.: T](?:yy(?:yy)?|dd|mm|hh|ss|fff)){1,6}\b")
 _PICTURED = {"yyyy": "%Y", "yy": "%y", "dd": "%d", "hh": "%H", "ss": "%S", "fff": "%f", "mm": "%m"}
-_EXTENSIONS = ("csv", "json", "txt", "xml", "zip", "log", "db", "html", "yaml", "ini", "png")
+_EXTENSIONS = ("csv", "json", "jsonl", "toml", "txt", "xml", "zip", "log", "db", "html", "yaml", "ini", "png")
 _READERS = {"savefig": "png", "read_csv": "csv", "DictReader": "csv", "to_csv": "csv", "sqlite3": "db"}
 _QUOTED_WORD = re.compile(r"""(?<!\w)['"]([A-Za-z][\w-]{1,20})['"](?!\w)""")
 _MOST_DETAILS = 8
@@ -30,7 +30,9 @@ def details_of(clues: Clues, kind: str, name: str, depth: int) -> tuple[str, ...
         case "path" | "file name":
             names = {each for source in clues.sources for each in facts_of(source).names}
             read = [extension for reader, extension in _READERS.items() if reader in names]
-            told = (words_of(name), re.findall("[a-z]+", clues.description(name).lower()), read)
+            spoken_of = re.findall(r"(\w+) file\b", re.sub(r"json[ -]?lines", "jsonl", statement))
+            spoken_of = spoken_of if len(set(spoken_of) & set(_EXTENSIONS)) == 1 else []
+            told = (words_of(name), re.findall("[a-z]+", clues.description(name).lower()), read, spoken_of)
             return next(((f".{word}",) for words in told for word in words if word in _EXTENSIONS), ())
         case "url" | "query":
             return _query_keys(clues)

@@ -54,6 +54,10 @@ _ATTRIBUTES = {
 }
 _TRAIT_OF_ATTRIBUTE = {name: trait for trait, names in _ATTRIBUTES.items() for name in names.split()}
 _TRAIT_OF_CLASS = {"DataFrame": "frame", "ndarray": "array", "Series": "series", "datetime": "moment", "Axes": "axes"}
+_OF_A_PATH = {
+    **dict.fromkeys(("glob", "rglob", "iterdir", "mkdir"), "folder"),
+    **dict.fromkeys(("open", "read_text", "read_bytes", "write_text", "write_bytes"), "file name"),
+}
 _TAKE_A_TABLE = ("fit", "fit_transform", "fit_predict", "heatmap", "imshow", "pairplot", "inv", "svd")
 
 
@@ -65,8 +69,14 @@ def is_a_field(attribute: str) -> bool:
 
 def library_implications(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
     match node:
+        case ast.Attribute(ast.Call(ast.Name("Path") | ast.Attribute(_, "Path"), [value]), name) if name in _OF_A_PATH:
+            yield from ((value, FORMAT + _OF_A_PATH[name]), (value, "text"))
         case ast.Attribute(value, name) if name in _TRAIT_OF_ATTRIBUTE:
             yield value, _TRAIT_OF_ATTRIBUTE[name]
+        case ast.Attribute(ast.BinOp(left, ast.Sub(), right), "days" | "total_seconds"):
+            yield from ((left, "moment"), (right, "moment"))
+        case ast.BinOp(value, _, ast.Call(ast.Name(name) | ast.Attribute(_, name))) if name.endswith("delta"):
+            yield value, "moment"
         case ast.Subscript(ast.Attribute(value, "shape"), ast.Constant(1)) | ast.Subscript(value, ast.Tuple()):
             yield from ((value, "array"), (value, "table"))
         case ast.Call(ast.Name("isinstance"), [value, kinds]):
@@ -102,6 +112,9 @@ def _of_call(
             yield connection, "connection"
         case "zip" | "plot" | "scatter", [_, _, *_]:
             yield from ((each, "parallel") for each in arguments)
+        case "fit" | "train_test_split", [_, labels, *_]:
+            yield from ((each, trait) for each in (first, labels) for trait in ("parallel", "array"))
+            yield from ((first, "table"), (labels, "labels"))
         case "DataFrame", _:
             yield first, "rows"
     if name in _TAKE_A_TABLE or any(each.arg == "axis" for each in keywords):

@@ -23,6 +23,7 @@ _COLUMN_WORDS = frozenset(["col", "column", "cols", "columns", "feature", "featu
 _NUMBERS: tuple[Shape, ...] = (Real(), Integer())
 _ENOUGH_ROWS = 12
 _LIBRARY_TRAITS = frozenset(["frame", "array", "series", "rows", "moment", *HANDLES])
+_TIME_OF_DAY = r"(?i)time(?!delta)|hour|minute|second"
 
 
 class Option(NamedTuple):
@@ -43,6 +44,9 @@ def library_options(clues: Clues, parameter: Parameter, hinted: set[str]) -> Ite
         yield from _tables(clues, parameter, wanted)
     if "array" in wanted:
         yield from _arrays(clues)
+    if "labels" in hinted:
+        labels = array_form(Collection(Integer(0, 1), _rows(clues)))
+        yield Option(labels, 0, ("labels", "array", "array", "sized", "collection"))
     if "item:frame" in hinted:
         yield Option(list_form(next(_tables(clues, parameter, {"frame"})).form, Integer(1)), -2, _list_of("frame"))
     if "item:array" in hinted:
@@ -52,6 +56,13 @@ def library_options(clues: Clues, parameter: Parameter, hinted: set[str]) -> Ite
     if "moment" in wanted:
         yield Option(read_annotation("datetime"), -2, ("moment", "moment", "scalar"))
         yield Option(read_annotation("list[datetime]"), -2, _list_of("moment"))
+        if re.search(r"\bdates?\b", clues.statement) and not re.search(_TIME_OF_DAY, clues.statement):
+            yield Option(read_annotation("date"), -1.5, ("moment", "moment", "scalar"))
+    function = f"Callable[..., {'Awaitable[Any]' if clues.mention('await ') else 'Any'}]"
+    if "callable" in hinted:
+        yield Option(read_annotation(function), -2, ("callable", "callable"))
+    if "item:callable" in hinted:
+        yield Option(read_annotation(f"list[{function}]"), -2, _list_of("callable"))
     for trait in sorted(wanted & HANDLES.keys()):
         yield Option(read_annotation(HANDLES[trait]), -2, (trait, trait))
 

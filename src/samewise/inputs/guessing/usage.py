@@ -15,7 +15,7 @@ _LONGEST_CHAIN = 10
 _METHODS = {
     **dict.fromkeys((name for name in dir(str) if not hasattr(list, name)), "text"),
     **dict.fromkeys(("append", "extend", "insert", "sort", "reverse"), "list"),
-    **dict.fromkeys(("items", "keys", "values", "get", "setdefault"), "dict"),
+    **dict.fromkeys(("items", "keys", "values", "get", "setdefault", "update"), "dict"),
     **dict.fromkeys(("union", "intersection", "issubset", "issuperset", "add", "discard"), "set"),
     **dict.fromkeys(("count", "index"), "sized"),
     "bit_length": "int",
@@ -137,6 +137,7 @@ def _implications(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
             names = {kind.id for kind in ast.walk(kinds) if isinstance(kind, ast.Name)}
             yield value, "nested" if names & {"list", "tuple"} else "mixed"
             yield from ((value, f"is:{name}") for name in sorted(names))
+            yield from [(value, "dict")] if "dict" in names else []
         case ast.Subscript(whole, ast.Constant(str(key)), ast.Load()) | ast.Call(
             ast.Attribute(whole, "get"), [ast.Constant(str(key)), *_]
         ):
@@ -159,8 +160,12 @@ def _implications(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
         case ast.Compare(left, [ast.In() | ast.NotIn()], [right]):
             yield right, "sized"
             yield left, "text" if isinstance(getattr(right, "value", None), str) else "scalar"
-        case ast.Compare(left, _, others):
+        case ast.Call(ast.Name() as callee):
+            yield callee, "callable"
+        case ast.Compare(left, operators, others):
             operands = [left, *others]
+            if isinstance(operators[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
+                yield from ((operand, "scalar") for operand in operands)
             for constant in (each.value for each in operands if isinstance(each, ast.Constant)):
                 trait = {str: "text", int: "number", float: "float", type(None): "mixed"}.get(type(constant), "bool")
                 yield from ((operand, trait) for operand in operands)

@@ -16,7 +16,7 @@ _NOUNS = {
     "dict": "dict dictionary dic mapping",
     "text": "str string text txt word sentence name substring pattern phrase line prefix suffix message path url date",
     "character": "char ch character letter sep separator delimiter",
-    "int": "int integer count index idx size length limit position",
+    "int": "int integer count index idx size length limit position qty quantity",
     "number": "num number numeric amount",
     "float": "float real radius height width price cost degree radian angle rate temperature weight",
     "bool": "bool boolean flag",
@@ -24,6 +24,7 @@ _NOUNS = {
     "axes": "ax axes",
     "connection": "conn connection",
     "cursor": "cursor",
+    "callable": "callable function func fn callback handler job validator",
     "item:list": "matrix grid mat nested sublist",
     "item:nested": "flatten recursive",
     "item:mixed": "heterogeneous mixed",
@@ -32,7 +33,7 @@ _NOUNS = {
 _TRAIT_OF = {noun: trait for trait, nouns in _NOUNS.items() for noun in nouns.split()}
 _LETTERS = {**dict.fromkeys("nmkijd", "int"), **dict.fromkeys("xyzabrhw", "number"), "s": "text", "l": "list"}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_ADJECTIVES = r"(?:(?:the|given|two|three|positive|non-negative|sorted|unique|distinct|multiple|\w+-\w+) ){0,3}"
+_ADJECTIVES = r"(?:(?:the|given|two|three|positive|non-negative|sorted|unique|distinct|multiple|async|\w+-\w+) ){0,3}"
 _CONTAINER_OF = re.compile(
     rf"\b(list|array|tuple|set|sequence)s? of {_ADJECTIVES}([a-z]+)(?: of {_ADJECTIVES}([a-z]+))?"
     r"|\b(tuple|integer|string|nested) (list|array|tuple)s?\b"
@@ -72,6 +73,8 @@ def wording_odds(parameter: Parameter, prompt: str, entries: Sequence[Entry], *,
     for description in descriptions:
         head = description.partition(")")[0].replace("[", " of ")
         add(_nested_traits(description.replace("[", " of ")) | _phrase_traits(head), _DOCSTRING / len(descriptions))
+    declared = re.findall(rf"\b{re.escape(parameter.name)} (TEXT|VARCHAR|INTEGER|INT|REAL)\b", prompt[:2000])
+    add({_TRAIT_OF.get(each.lower(), "text") for each in declared}, _DEFAULT)
     add(_default_traits(parameter.default), _DEFAULT)
     return clues
 
@@ -85,6 +88,8 @@ def _trait(word: str) -> str | None:
 
 
 def _name_traits(words: list[str]) -> set[str]:
+    if words[1:] and words[0] in ("min", "max", "num", "n"):  # `max_retries` is a count, and no list
+        return {_TRAIT_OF.get(words[-1], "int")}
     traits = set()
     for word in words:
         if word in _TRAIT_OF:
@@ -98,7 +103,9 @@ def _name_traits(words: list[str]) -> set[str]:
 
 
 def _phrase_traits(text: str) -> set[str]:
-    return {trait for word in re.findall("[a-z]+", text) if (trait := _trait(word)) and word not in ("count", "length")}
+    """Nearly every statement speaks of a function, which says nothing of the parameters."""
+    words = set(re.findall("[a-z]+", text)) - {"count", "length"}
+    return set(filter(None, map(_trait, words))) - {"callable"}
 
 
 def _nested_traits(text: str) -> set[str]:

@@ -4,13 +4,16 @@ import csv
 import io
 import json
 import pickle
+import posixpath
 import re
 import struct
 import zlib
+from collections import defaultdict
 from random import Random
 from typing import Any
 
 from samewise.core.domain import Choice, Format, Integer, Real, Row, Text
+from samewise.core.program import Args
 from samewise.core.world import Archive, Database
 from samewise.inputs.formats import sample
 from samewise.inputs.worlds.expectations import EXTENSION, Expectations
@@ -19,25 +22,37 @@ from samewise.inputs.worlds.outlines import Outline
 STYLES = 4
 """Ways to read what is expected. They are tried in turn, until the programs can take one."""
 
+NEXT_PAGE = r"(?i)next(?:_?(?:page|url|link|cursor))?(?:_?token)?|has_?(?:more|next)"
+"""A reply is the last of its pages, unless a variation puts another before it."""
+
 _STEMS = ("a", "b", "report", "notes", "data_1", "2024-01-05")
 _WORDS = ("apple", "banana", "cherry", "north", "south")
 _TEXTS = r"(?i)key|token|secret|password|word"
+_LISTS = ("items", "results", "records", "rows", "entries")
+_REPEATS = 0.35
 _FLAGS = r"(?i)debug|verbose"
 _ALIASES = {"yml": "yaml", "cfg": "ini", "conf": "ini", "htm": "html", "tgz": "tar.gz", "pickle": "pkl"}
+_BINARY = ("zip", "tar", "tar.gz", "gz", "png", "pkl")
+_OPEN_BINARY = ("zipfile", "tarfile", "gzip", "shutil", "pickle", "joblib", "pandas", "PIL", "cv2", "imread")
 _KNOWN = frozenset("csv tsv json jsonl yaml ini toml html xml log zip tar tar.gz gz png pkl".split())  # noqa: SIM905
 
 
 class Writer:
-    def __init__(self, expected: Expectations, texts: list[str], style: int, rng: Random) -> None:
+    def __init__(self, expected: Expectations, args: Args, texts: list[str], style: int, rng: Random) -> None:
         """`texts` are the scenario's own, any of which may name a column, a key or a kind of file."""
+        given = zip(expected.parameters, args, strict=False)
+        self._used = defaultdict(list, {name: [value] for name, value in given if type(value) in (int, float, str)})
+        """The values that each field has had. An argument of its name is the first, so that a look-up can find it."""
         self._expected, self._style, self._rng, self._texts = expected, style, rng, texts
         self._words = [text for text in texts if re.fullmatch(r"\w[\w ]{0,19}", text)][:3]
 
     def file(self, name: str, *, is_read: bool = False) -> str | bytes | Archive:
-        kind = "tar.gz" if name.endswith(".tar.gz") else name.rpartition(".")[2].lower()
+        kind = "tar.gz" if name.endswith(".tar.gz") else posixpath.splitext(name)[1][1:].lower()
         kind = _ALIASES.get(kind, kind)
+        if is_read and kind in _BINARY and not any(self._expected.names[each] for each in _OPEN_BINARY):
+            kind = "txt"
         if kind == "gz":
-            return Archive("gz", ((name, self._text(name.removesuffix(".gz"))),))
+            return Archive("gz", ((name, self._text(posixpath.splitext(name)[0])),))
         readers = self._expected.readers
         # A name says less than what the programs do with the file, but only a trial can tell which file that is.
         if kind not in _KNOWN or (is_read and readers and kind not in readers and kind in ("csv", "json", "log")):
@@ -69,20 +84,36 @@ class Writer:
         statements = []
         for table, named in tables.items():
             columns = named if len(named) > 1 else [*named, *(c for c in self._columns() if c.lower() != "id")]
-            rows = [[n if c == "id" else self.value(c) for c in columns] for n in range(1, self._rng.randint(4, 6))]
-            types = {int: "INTEGER", bool: "INTEGER", float: "REAL", str: "TEXT"}
+            stated = self._expected.tables.get(table, {})
+            rows = [
+                [n if c == "id" else self.value(c, is_text=stated.get(c, "").startswith("TEXT")) for c in columns]
+                for n in range(1, self._rng.randint(4, 6))
+            ]
+            key = next((column for column, its in stated.items() if "PRIMARY KEY" in its), "id")
+            types = {int: "INTEGER", bool: "INTEGER", float: "REAL"}
             declared = [
-                f"{_identifier(column)} {types[type(cell)]}{' PRIMARY KEY' if column == 'id' else ''}"
+                f"{_identifier(column)} {types.get(type(cell), 'TEXT')}"
+                + (" PRIMARY KEY" if column == key else " UNIQUE" if "UNIQUE" in stated.get(column, "") else "")
                 for column, cell in zip(columns, rows[0], strict=True)
             ]
             values = ", ".join(f"({', '.join(map(_literal, row))})" for row in rows)
             statements.append(f"CREATE TABLE {_identifier(table)} ({', '.join(declared)});")
-            statements.append(f"INSERT INTO {_identifier(table)} VALUES {values};")
+            statements.append(f"INSERT OR IGNORE INTO {_identifier(table)} VALUES {values};")
         return Database("\n".join(statements) or "PRAGMA user_version = 0;")
 
     def value(self, field: str, *, is_text: bool = False) -> Any:
-        """For a column, a key, a flag or a variable of that name."""
+        """For a column, a key, a flag or a variable of that name. As in real data, values come again."""
+        value = self._new_value(field, is_text=is_text)
+        earlier = [each for each in self._used[field] if type(each) is type(value)]
+        if earlier and self._rng.random() < _REPEATS:
+            return self._rng.choice(earlier)
+        self._used[field].append(value)
+        return value
+
+    def _new_value(self, field: str, *, is_text: bool) -> Any:
         rng = self._rng
+        if re.fullmatch(NEXT_PAGE, field):
+            return None
         if re.search(r"(?i)_id$", field):
             return rng.randint(1, 2)
         if re.search(_FLAGS, field):
@@ -141,7 +172,7 @@ class Writer:
             case "json" | "yaml":  # YAML reads JSON.
                 return json.dumps(self._data())
             case "jsonl":
-                return "".join(json.dumps(self._record()) + "\n" for _ in range(3))
+                return "".join(json.dumps(self._record()) + "\n" for _ in range(rng.randint(3, 6)))
             case "ini" | "toml":
                 return self._settings(json.dumps if kind == "toml" else str)
             case "numbers":
@@ -161,7 +192,7 @@ class Writer:
         return "".join(sample(Format("prose", details), rng) + "\n" for _ in range(rng.randint(1, 3)))
 
     def _columns(self) -> list[str]:
-        named = [*self._expected.columns, *self._words]
+        named = [*(self._expected.columns or self._expected.default_keys), *self._words]
         usual = ["x", "y", "z"] if self._style >= STYLES // 2 else ["name", "age", "score"]
         return list({name.lower(): name for name in (named if len(named) > 1 else [*named, *usual])}.values())[:12]
 
@@ -178,8 +209,12 @@ class Writer:
     def _filled(self, outline: Outline, name: str) -> Any:
         if outline.keys or outline.value is not None:
             others = {} if outline.value is None else dict.fromkeys(self._columns(), outline.value)
-            own = dict.fromkeys(self._words if not name else (), Outline())
+            # A document holds more than is read from it, which shows whether the rest is kept.
+            unread = ["note"] if outline.value is None and self._expected.says(r"\b(?:kept|keep|preserv|other)") else []
+            own = dict.fromkeys([*self._words, *unread] if not name else (), Outline())
             return {key: self._filled(inner, key) for key, inner in (own | others | outline.keys).items()}
+        if outline.item is None and name in _LISTS:
+            return [self._record() for _ in range(self._rng.randint(1, 3))]
         if outline.item is not None:
             is_of_records = not outline.item and not name and self._expected.says("dictionaries|objects|records")
             count = self._rng.randint(2, 4)
@@ -202,6 +237,8 @@ def _identifier(name: str) -> str:
 
 
 def _literal(value: Any) -> str:
+    if value is None:
+        return "NULL"
     return "'{}'".format(value.replace("'", "''")) if isinstance(value, str) else str(value + 0)
 
 

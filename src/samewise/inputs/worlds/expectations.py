@@ -1,5 +1,6 @@
 """What the statement and the programs' syntax say about the files and replies that the programs expect."""
 
+import ast
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -32,6 +33,7 @@ _READERS = {
     "numbers": "loadtxt genfromtxt",
 }
 _TABLE = re.compile(r"(?<![\w.])(\w+) ?\(((?:\w+(?: [A-Za-z ]+)?, ?)+\w+(?: [A-Za-z ]+)?)\)")
+_JSON_LINES = r"json[ -]?lines|jsonl|ndjson|json (?:object|record)s? (?:per|on each) line|each line is (?:a )?json"
 _MOST_NAMES = 3
 
 
@@ -40,6 +42,7 @@ class Expectations:
         self._clues, self.statement, self._sources = clues, clues.statement, clues.sources
         self.names = Counter(name for source in clues.sources for name in facts_of(source).names)
         """With how many programs mention each."""
+        self.parameters = [each.name for each in clues.interface.parameters]
         self.shape_of: Callable[[str], Shape] = cache(lambda name: field_form(clues, name, in_frame=False).shape)
         """Of the column or key of that name."""
 
@@ -50,10 +53,20 @@ class Expectations:
     def says(self, pattern: str) -> bool:
         return re.search(pattern, self.statement, re.IGNORECASE) is not None
 
+    def may_lack(self, field: str) -> bool:
+        """Whether the statement speaks of that field, or of any, as one that may be missing."""
+        name = re.escape(field)
+        return self.says(
+            rf"\b{name}\b\W? (?:\w+ ){{0,3}}(?:empty|missing|blank|absent)"
+            rf"|(?:empty|missing|blank|no|without an?) \W?{name}\b"
+            r"|(?:missing|optional|empty|blank) (?:key|field|value|cell|setting)"
+        )
+
     @cached_property
     def readers(self) -> list[str]:
         counts = {kind: max(self.names[name] for name in names.split()) for kind, names in _READERS.items()}
-        return [kind for kind, count in counts.items() if 2 * count >= len(self._sources)]
+        kinds = [kind for kind, count in counts.items() if 2 * count >= len(self._sources)]
+        return ["jsonl", *kinds] if "json" in kinds and self.says(_JSON_LINES) else kinds
 
     @cached_property
     def extensions(self) -> list[str]:
@@ -67,6 +80,15 @@ class Expectations:
         return column_names(self._clues)
 
     @cached_property
+    def default_keys(self) -> list[str]:
+        """Those of the dictionaries that the programs spell out, where a file's entries may override them."""
+        if not self.says("default|overrid|merge"):
+            return []
+        literals = (node for tree in self._clues.trees for node in ast.walk(tree) if isinstance(node, ast.Dict))
+        keys = (key.value for each in literals for key in each.keys if isinstance(key, ast.Constant))
+        return [key for key in dict.fromkeys(keys) if isinstance(key, str)]
+
+    @cached_property
     def outlines(self) -> list[Outline]:
         """How the programs take parsed data apart, the commonest way first."""
         outlines = [outline for tree in self._clues.trees if (outline := outline_of(tree))]
@@ -78,7 +100,9 @@ class Expectations:
         return list(merged.values())
 
     @cached_property
-    def tables(self) -> dict[str, list[str]]:
-        """As a statement writes them: `users(id, name)`."""
-        written = _TABLE.findall(self.statement)
-        return {name: [column.split()[0] for column in columns.split(",")] for name, columns in written}
+    def tables(self) -> dict[str, dict[str, str]]:
+        """As a statement writes them, `users(id, name TEXT UNIQUE)`: each column with what is said of it."""
+        return {
+            name: {column.split()[0]: " ".join(column.split()[1:]).upper() for column in columns.split(",")}
+            for name, columns in _TABLE.findall(self.statement)
+        }

@@ -21,6 +21,7 @@ _NETWORK = r"https?\b|\burls?\b|\bapi\b|download|upload|\bfetch|\brequests?\b|so
 _COMMANDS = r"subprocess|\bshell\b|\bexecut\w+ (?:\w+ ){0,4}(?:command|script)|\bruns? (?:\w+ ){0,4}(?:command|script)"
 _SUBFOLDERS = r"sub-?(?:dir|folder)|recursiv|nested (?:dir|folder)|\btree\b"
 _EARLIER = r"overwrit|already exist|existing (?:\w+ )?(?:file|content|data)|\bappend"
+_COPIES = r"duplicate|identical|same content"
 _FILE_TIMES = ("getmtime", "getctime", "st_mtime", "st_ctime", "st_mtime_ns")
 _AGES = (60.0, 7200.0, 2 * 86400.0, 10 * 86400.0, 45 * 86400.0, 400 * 86400.0)
 _MOST_PATHS, _MOST_TEXTS = 12, 40
@@ -40,7 +41,7 @@ class Furnisher:
 
         def writer(topic: str) -> Writer:
             """Each has chance of its own, so that a further want changes nothing else."""
-            return Writer(self.expected, texts, style, Random(f"{seed} {topic}"))
+            return Writer(self.expected, scenario.args, texts, style, Random(f"{seed} {topic}"))
 
         files: dict[str, Content] = {}
         places: dict[str, None] = {}
@@ -54,9 +55,9 @@ class Furnisher:
                 if not place or not (is_shared or place in named):
                     continue
                 places[place] = None
-            files |= self._files(
-                path, wants, writer(path), is_used=is_used and (self.exact or self.expected.says(_EARLIER))
-            )
+            is_updated = bool(wants.who("find", path) and (self.expected.readers or self.expected.names["read"]))
+            may_be_there = self.exact or is_updated or self.expected.says(_EARLIER)
+            files |= self._files(path, wants, writer(path), is_used=is_used and may_be_there)
         files = _consistent(files)
         is_timed = any(self.expected.names[name] for name in _FILE_TIMES)
         replies, outcomes = world.replies, world.outcomes
@@ -91,7 +92,10 @@ class Furnisher:
             names = writer.file_names()
             if self.expected.says(_SUBFOLDERS) or (is_used and self.exact):
                 names.append(f"inner/deep.{names[0].rpartition('.')[2]}")
-            return {posixpath.normpath(f"{path}/{name}"): writer.file(name) for name in names}
+            contents = [writer.file(name) for name in names]
+            if self.expected.says(_COPIES):
+                contents[1] = contents[0]
+            return {posixpath.normpath(f"{path}/{name}"): each for name, each in zip(names, contents, strict=True)}
         if who["read"] and not who["make"]:
             return {path: writer.file(path, is_read=True)}
         if who["append"] or (is_file_name and (is_sought or (is_used and who["write"]))):
@@ -106,7 +110,7 @@ class Furnisher:
         for its, table, *columns in wants.of_kind("table", 2):
             if its == path and (self.exact or wants.is_common("table", path, table) or table in self.expected.tables):
                 tables.setdefault(table, {}).update(dict.fromkeys(columns))
-        return {table: self.expected.tables.get(table, list(columns)) for table, columns in tables.items()}
+        return {table: list(self.expected.tables.get(table, columns)) for table, columns in tables.items()}
 
 
 def texts_in(value: Any) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from samewise.core.world import REFUSED, TIMED_OUT, Archive, Reply, World
 from samewise.inputs.worlds.expectations import Expectations
+from samewise.inputs.worlds.fields import with_a_field_missing, with_a_next_page
 
 _Item = TypeVar("_Item")
 
@@ -15,7 +16,7 @@ MOMENTS = (1709251199.0, 1704067200.0, 1735603200.0, 1720357200.0, 1675155600.0)
 
 _MISSING = r"not (?:be )?(?:exist|found|present)|n't exist|missing|FileNotFound|no such|\bexists\b|non-?existent"
 _EMPTY = r"empty (?:\w+ )?(?:file|dir|folder)|(?:file|directory|folder) is empty|\bno (?:\w+ )?files"
-_ERRORS = r"status|HTTPError|retr(?:y|ies)|back-?off|[45]0\d\b|\bfail|unsuccessful"
+_ERRORS = r"status|HTTPError|retr(?:y|ies)|back-?off|[45](?:0\d|xx)\b|\bfail|unsuccessful"
 _UNREACHABLE = r"connection ?error|network|unreachable|URLError|RequestException|retr(?:y|ies)|refused|\bclosed\b"
 _FAILING = r"\bfail|exit (?:code|status)|return ?code|non-?zero|CalledProcessError"
 _MALFORMED = r"(?:invalid|not (?:a )?valid|bad) (?:json|csv|xml|format|data|line|row)|malformed|corrupt|DecodeError"
@@ -24,6 +25,10 @@ _SPOILERS: dict[str, Callable[[str], str]] = {
     r"(?:blank|empty) (?:line|row)": lambda text: text.replace("\n", "\n\n", 1),
     r"(?:trailing|final|ends? (?:with|in)) (?:a )?new ?line": lambda text: text.removesuffix("\n"),
     r"unicode|non-ascii|accent": lambda text: text.replace("e", "é"),
+}
+_ODD_VARIABLES = {
+    r"invalid|not (?:an? )?(?:valid|number|numeric|int)|cannot be|non-?numeric": "abc",
+    r"empty|blank": "",
 }
 _UNSET = r"default|not set|unset|missing|fall"
 
@@ -36,21 +41,30 @@ def mishaps(world: World, expected: Expectations, *, exact: bool) -> Iterator[Wo
 
     tops = list(dict.fromkeys(path if path[0] == "/" else path.partition("/")[0] for path, _ in world.files))[:3]
     for top in tops:
-        others = tuple(each for each in world.files if not f"{each[0]}/".startswith(f"{top}/"))
+        rest = tuple(each for each in world.files if not f"{each[0]}/".startswith(f"{top}/"))
         if counts(_MISSING):
-            yield world._replace(files=others)
+            yield world._replace(files=rest)
         if counts(_EMPTY):
-            yield world._replace(files=(*others, (top, "" if dict(world.files).get(top) else None)))
+            yield world._replace(files=(*rest, (top, "" if dict(world.files).get(top) else None)))
     for path, text in [(path, content) for path, content in world.files if isinstance(content, str)][:2]:
         for words, spoil in _SPOILERS.items():
             if counts(words):
                 yield world._replace(files=tuple((dict(world.files) | {path: spoil(text)}).items()))
+        for lacking in with_a_field_missing(text, lambda name: exact or expected.may_lack(name)):
+            yield world._replace(files=tuple((dict(world.files) | {path: lacking}).items()))
     for good in world.replies[-1:]:
+        if isinstance(good.body, str):
+            if (earlier := with_a_next_page(good.body)) != good.body:
+                yield world._replace(replies=(good._replace(body=earlier), good))
+            for lacking in with_a_field_missing(good.body, lambda name: exact or expected.may_lack(name)):
+                yield world._replace(replies=(good._replace(body=lacking),))
         if isinstance(good.body, str) and good.media_type.endswith("json") and counts(_MALFORMED):
             yield world._replace(replies=(good._replace(body=good.body[:-1]),))
+        if counts(r"2xx|20[1-4]\b"):
+            yield world._replace(replies=(good._replace(status=201),))
         if counts(_ERRORS):
-            busy = Reply(503, "Service Unavailable")
-            for replies in ((Reply(404, "Not Found"),), (Reply(500, "Error"),), (busy, good), (busy, busy, good)):
+            busy, lost = Reply(503, "Service Unavailable"), Reply(404, "Not Found")
+            for replies in ((lost,), (Reply(500, "Error"),), (busy, good), (busy, busy, good), (lost, good)):
                 yield world._replace(replies=replies)
         if counts(_UNREACHABLE):
             yield from (world._replace(replies=(Reply(REFUSED), *then)) for then in ((), (good,)))
@@ -61,9 +75,13 @@ def mishaps(world: World, expected: Expectations, *, exact: bool) -> Iterator[Wo
         yield from (world._replace(outcomes=(failed, *then)) for then in ((), world.outcomes[-1:]))
     if world.outcomes and counts("not (?:be )?(?:found|installed)"):
         yield world._replace(outcomes=(Reply(REFUSED),))
-    if counts(_UNSET):
-        for place in range(len(world.environment[:4])):
-            yield world._replace(environment=_without(world.environment, place))
+    for place, (name, _) in enumerate(world.environment[:4]):
+        others = _without(world.environment, place)
+        if counts(_UNSET):
+            yield world._replace(environment=others)
+        for words, value in _ODD_VARIABLES.items():
+            if counts(words):
+                yield world._replace(environment=(*others, (name, value)))
 
 
 def reworded(text: str, rng: Random) -> str:

@@ -67,16 +67,27 @@ class _Wire:
 
     def __init__(self, scheme: str) -> None:
         self._scheme, self._sent = scheme, b""
+        self._reply: Reply | None = None
 
     def sendall(self, data: bytes) -> None:
+        """A refusal comes while sending, since only there does `urllib` turn it into a `URLError`."""
         self._sent += data
+        method, url, headers, body = self._request()
+        if "Transfer-Encoding" not in headers and len(body) >= int(headers.get("Content-Length", 0)):
+            self._reply = self._reply or _exchange(method, url, headers.items(), body)
+            if self._reply.status == REFUSED:
+                fail_as(self._reply)
+
+    def _request(self) -> tuple[str, str, Any, bytes]:
+        request = io.BytesIO(self._sent)
+        method, target, *_version = request.readline().decode("latin-1").split()
+        headers = sys.modules["http.client"].parse_headers(request)
+        return method, f"{self._scheme}://{headers['Host']}{target}", headers, request.read()
 
     def makefile(self, *_: object, **__: object) -> io.BytesIO:
         client = sys.modules["http.client"]
-        request = io.BytesIO(self._sent)
-        method, target, *_version = request.readline().decode("latin-1").split()
-        headers = client.parse_headers(request)
-        reply = _exchange(method, f"{self._scheme}://{headers['Host']}{target}", headers.items(), request.read())
+        method, url, headers, sent = self._request()
+        reply = self._reply or _exchange(method, url, headers.items(), sent)
         fail_as(reply)
         body = as_bytes(reply.body)
         head = (
