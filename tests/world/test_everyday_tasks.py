@@ -90,7 +90,8 @@ TASKS = {
 }
 DECORATOR = (
     "import functools\ndef f(action):\n    known = {}\n    @functools.wraps(action)\n    def call(*args, **named):\n"
-    "        key = args, tuple(sorted(named.items()))\n        if key not in known: known[key] = action(*args, **named)\n"
+    "        key = args, tuple(sorted(named.items()))\n"
+    "        if key not in known: known[key] = action(*args, **named)\n"
     "        return known[key]\n    return call"
 )
 
