@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from samewise.core.errors import InputError
 from samewise.demonstrations.protocol import SELECTORS
-from samewise.demonstrations.rankings import by_bm25, by_chance, concept_order, fused
+from samewise.demonstrations.rankings import by_bm25, by_chance, concept_order
 from samewise.demonstrations.selectors import Source, load_selector
 from tests.demonstrations.pools import TWO_TASKS, favouring_own, write_learned
 
@@ -45,8 +45,8 @@ def test_none_shows_nothing_and_four_is_the_default(source):
     assert len(load_selector(TWO_TASKS).select(ABOUT_TEXT)) == 4
 
 
-def test_the_default_is_latent_where_concepts_were_learned_and_else_bm25(source):
-    latent, bm25 = (source.selector(name).select(ABOUT_TEXT) for name in ("latent", "bm25"))
+def test_the_default_uses_concepts_where_they_were_learned_and_else_bm25(source):
+    latent, bm25 = (source.selector(name).select(ABOUT_TEXT) for name in ("latent-normalised", "bm25"))
     assert source.selector().select(ABOUT_TEXT) == latent != bm25 == load_selector(TWO_TASKS).select(ABOUT_TEXT)
 
 
@@ -79,10 +79,6 @@ def test_normalising_sets_a_task_against_the_others():
     assert concept_order(logprobs, 0, normalised=True) == [1, 0]
     assert concept_order([(-1, -900), (-1, -2000)], 0, normalised=True) == [1, 0]
     assert concept_order([(-5,), (-1,)], 0, normalised=True) == [1, 0]
-
-
-def test_fusion_prefers_what_both_rankings_like():
-    assert fused(lambda _: [0, 1, 2, 3], lambda _: [3, 1, 2, 0])("")[0] == 1
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,9 @@ def add_demo_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_selector_options(group: argparse._ActionsContainer) -> None:
-    group.add_argument("--selector", choices=SELECTORS, help="how to choose (default: latent for a folder, else bm25)")
+    group.add_argument(
+        "--selector", choices=SELECTORS, help="how to choose (default: bm25, or latent-normalised if learned)"
+    )
     add_shots_option(group)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol, runtime_checkable
 
 from samewise.core.problem import Problem
 
-SELECTORS = ("none", "random", "bm25", "embeddings", "latent", "latent-normalised", "latent-bm25")
+SELECTORS = ("none", "random", "bm25", "embeddings", "latent", "latent-normalised")
 DEFAULT_SHOTS = 4
 MBPP_SPLITS = {"prompt": range(1, 11), "test": range(11, 511), "validation": range(511, 601), "train": range(601, 975)}
 """Task numbers, as MBPP's authors divide them."""

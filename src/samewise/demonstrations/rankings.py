@@ -4,7 +4,6 @@ import math
 import random
 import sqlite3
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
@@ -15,8 +14,6 @@ from samewise.demonstrations.words import search_terms
 Ranking = Callable[[str], Iterable[int]]
 
 _MOST_QUERY_TERMS = 256
-_FUSION_OFFSET = 60
-"""The constant of reciprocal rank fusion, at its customary value."""
 
 
 def by_chance(size: int, seed: int) -> Ranking:
@@ -79,19 +76,6 @@ def concept_order(logprobs: Sequence[Sequence[float]], task: int, *, normalised:
     else:
         scores = [row[task] for row in logprobs]
     return sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
-
-
-def fused(*rankings: Ranking) -> Ranking:
-    """Reciprocal rank fusion, which needs no common scale for the scores."""
-
-    def rank(statement: str) -> list[int]:
-        scores: defaultdict[int, float] = defaultdict(float)
-        for ranking in rankings:
-            for place, position in enumerate(ranking(statement), 1):
-                scores[position] += 1 / (_FUSION_OFFSET + place)
-        return sorted(scores, key=scores.__getitem__, reverse=True)
-
-    return rank
 
 
 def _log_odds(logprobs: Sequence[float], task: int) -> float:

@@ -12,7 +12,7 @@ from samewise.demonstrations.copies import Gist
 from samewise.demonstrations.folder import Learned, is_learned, read_learned
 from samewise.demonstrations.pool import Solved, read_pool
 from samewise.demonstrations.protocol import DEFAULT_SHOTS, SELECTORS, Demonstration
-from samewise.demonstrations.rankings import Ranking, by_bm25, by_chance, by_concept, by_meaning, fused
+from samewise.demonstrations.rankings import Ranking, by_bm25, by_chance, by_concept, by_meaning
 from samewise.demonstrations.wanted import names_being_written
 
 
@@ -75,7 +75,7 @@ class Source:
 
     def selector(self, name: str | None = None, *, shots: int = DEFAULT_SHOTS, seed: int = 0) -> PoolSelector:
         """The study in docs/measurements/demonstrations.md decided the defaults."""
-        default = "latent" if self.learned else "bm25"
+        default = "latent-normalised" if self.learned else "bm25"
         return PoolSelector(self.pool, self._ranking(name or default, seed), shots)
 
     def _ranking(self, name: str, seed: int) -> Ranking:
@@ -93,8 +93,6 @@ class Source:
                 return by_concept(self._concepts(name))
             case "latent-normalised":
                 return by_concept(self._concepts(name), normalised=True)
-            case "latent-bm25":
-                return fused(by_concept(self._concepts(name)), by_bm25(statements))
         raise InputError(f"there is no selector {name!r}; choose one of {', '.join(SELECTORS)}")
 
     def _concepts(self, name: str) -> Learned:
