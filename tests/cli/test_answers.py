@@ -45,19 +45,21 @@ def test_answers_are_added_to_a_file_that_plain_pytest_runs(tmp_path):
     assert "3 passed" in done.stdout
 
 
-def test_each_answer_raises_the_confidence_of_a_right_cache():
+def test_a_right_cache_is_accepted_within_five_answers_that_each_raise_its_confidence():
     right = [cache("items"), cache("table").replace("self.table.pop(key, None)", "self.table.pop(key, 0)")]
     programs = [cache("items", recent=False), cache("items").replace("> self.size", ">= self.size"), *right]
     names, examples, confidences = {}, [], []
     exec(right[0], names)
-    for _ in range(4):
+    for _ in range(6):
         result = samewise.check(programs, examples=examples)
         confidences.append(result.samples[2].confidence)
+        if result.verdict == "accept":
+            break
         query = samewise.next_query(result)
         *earlier, last = query.input.split("\n")
         exec("\n".join(earlier), names)
         examples.append(query.example(repr(eval(last, names))))
-    assert result.chosen in (2, 3)
+    assert result.verdict == "accept" and result.chosen in (2, 3)
     assert [each.status for each in result.samples] == ["fails_example", "fails_example", "ok", "ok"]
     assert confidences == sorted(set(confidences))
 

@@ -140,3 +140,9 @@ def test_a_parameter_that_never_worked_forbids_accepting():
 def test_a_line_that_no_input_reached_is_listed():
     result = check(*["def f(n: int):\n    if hash((n, 1)) == 7:\n        return None\n    return n"] * 2)
     assert result.untested == ("No input reached this line: return None",)
+
+
+def test_rows_that_are_one_object_where_they_must_be_independent():
+    shared, right = "def f(n: int): return [[0] * 2] * n", "def f(n: int): return [[0] * 2 for _ in range(n)]"
+    assert found(check(shared, right, prompt="Write f(n), giving n independent rows.")) == {(0, "shares_objects")}
+    assert not found(check("def f(rows: list[list[int]]): return rows[::-1]", prompt="Return a new list, reversed."))

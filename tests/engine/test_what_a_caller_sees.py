@@ -24,11 +24,24 @@ def f(times: int):
     return decorate
 """
 REFUSING = "class No({}): pass\ndef f(n: int):\n    if n < 0: raise No\n    return n"
+MANAGER = "import contextlib\n@contextlib.contextmanager\ndef f(d: dict[str, int]):\n    d['x'] = 1\n"
 CACHED = "import functools\n@functools.cache\n"
 
 # The original, a change to it, a faithful rewrite of it, and what the report of the change shows.
 KINDS = {
     "a number's type": ("def f(n: int): return n * 2", "def f(n): return n * 2.0", "def f(n): return n + n", ".0"),
+    "cleaning up after a block that fails": (
+        MANAGER + "    try: yield\n    finally: del d['x']",
+        MANAGER + "    yield\n    del d['x']",
+        MANAGER + "    try: yield\n    finally: d.pop('x')",
+        "raise LookupError",
+    ),
+    "a line's end under a regex": (
+        "import re\ndef f(s: str): return bool(re.fullmatch(r'\\d+', s))",
+        "import re\ndef f(s): return bool(re.match(r'\\d+$', s))",
+        "import re\ndef f(s): return bool(re.match(r'\\d+\\Z', s))",
+        "\\n",
+    ),
     "the odds of a draw": (
         "import random\ndef f(): return random.random() < 0.3",
         "import random\ndef f(): return random.random() < 0.7",
@@ -358,3 +371,14 @@ def test_a_changed_public_constant_is_a_difference():
         ("LIMIT", {"0": "10", "1": "20"})
     ]
     assert samewise.diff(old, old.replace("LIMIT =", "LIMIT: int =")).result != "differs"
+
+
+def test_a_context_manager_that_is_never_entered_makes_it_incomplete():
+    old = MANAGER.replace("def f", "def _g") + "    yield\ndef f(n: int): return n, _g({})"
+    assert samewise.diff(old, old.replace("return n,", "return +n,")).result == "incomplete"
+
+
+@pytest.mark.parametrize("gone", ["def __hash__(self): return 1", "def __repr__(self): return 'P'"])
+def test_a_special_method_that_is_gone_is_missed(gone):
+    new = "class P:\n    def __init__(self, x: int): self.x = x\n    def __eq__(self, o): return self.x == o.x\n"
+    assert samewise.diff(f"{new}    {gone}", new, effort="quick").result == "differs"

@@ -1,5 +1,6 @@
 """What is wrong with a program whatever the others do, each with a small input that shows it."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from samewise.core.comparison import Rules, alike, same_answer
@@ -17,11 +18,12 @@ from samewise.programs.special_cases import special_cased
 
 _MOST_CRASHES = 3
 _LONGEST_INPUT = 2000
+_NOT_FRESH = re.compile(r'"result is \w+"| is result\b')
 
 
 def find_faults(investigation: Investigation, each: Candidate) -> tuple[Fault, ...]:
     """Those that are surest come first."""
-    finders = (_spoilt_answers, _changed_arguments, _special_cases, never_given, _crashes, _slowness)
+    finders = (_spoilt_answers, _changed_arguments, _shared_objects, _special_cases, never_given, _crashes, _slowness)
     return tuple(fault for finder in finders for fault in finder(investigation, each))
 
 
@@ -111,6 +113,17 @@ def changed_arguments(investigation: Investigation, each: Candidate) -> list[int
         for place, trace in enumerate(each.traces)
         if trace.aspects and trace.aspect("arguments") and Drained not in map(type, cases[place].args)
     ]
+
+
+def _shared_objects(investigation: Investigation, each: Candidate) -> Iterator[Fault]:
+    """Where the statement asks for new objects. A new list may still hold the items of the one that was given."""
+    if not investigation.spec.demands.fresh_objects:
+        return
+    places = [place for place, trace in enumerate(each.traces) if _NOT_FRESH.search(trace.aspect("sharing"))]
+    sure = [place for place in places if investigation.table.cases[place].chance == 1]
+    for place in _simplest_first(investigation, sure)[:1]:
+        shown = show_trace(investigation.spec.interface, each.traces[place], ["sharing"])
+        yield Fault("shares_objects", _shown(investigation, place), f"gives {shown}, which the statement forbids")
 
 
 def _special_cases(investigation: Investigation, each: Candidate) -> Iterator[Fault]:

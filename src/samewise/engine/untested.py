@@ -10,6 +10,7 @@ from samewise.engine.candidate import Candidate
 from samewise.engine.examples import is_broken
 from samewise.engine.investigation import Investigation
 from samewise.engine.reach import Reach, reach_of
+from samewise.engine.sources.with_blocks import has_unentered_answers
 from samewise.engine.user_tests import tests_not_run
 from samewise.programs.statements import Line, lines_of
 
@@ -50,6 +51,8 @@ def common_gaps(investigation: Investigation, candidates: Sequence[Candidate]) -
         yield Gap(f"The parameter {name} was taken to be for the function's own use, and was never passed.")
     for kind in sorted({trace.detail for each in candidates for trace in each.traces if trace.kind == "opaque"})[:3]:
         yield Gap(f"Some answers could not be compared ({kind}).", True)
+    if has_unentered_answers(investigation.table):
+        yield Gap("Some answers are context managers that no scenario entered.", True)
     worlds = [case.scenario.world for case in investigation.table.cases if case.scenario.world]
     if any(world.draws > 1 for world in worlds):
         yield Gap("The answers are random, so only what holds of every draw was compared.")

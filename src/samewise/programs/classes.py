@@ -51,6 +51,8 @@ def class_interface(name: str, outlines: Sequence[Outline], statement: str | Non
     offered = [members_of(lineage, classes, statement) for lineage in versions]
     votes = Counter(name for its in offered for name in {member.name for member in its})
     enough = min(len(versions) // 2 + 1, max(votes.values(), default=0))
+    if statement is None:  # A caller of the first version would miss any of its methods.
+        votes.update({name: enough for name in functions_of(versions[0]) if name in votes})
     first = {member.name: its for its in reversed(offered) for member in its}
     members = [each for name, count in votes.items() if count >= enough for each in first[name] if each.name == name]
     # A skeleton has no bodies to show what its methods take.

@@ -31,6 +31,8 @@ _OPERATORS = {
     "setitem": "it[{}] = {}",
     "delitem": "del it[{}]",
 }
+_SELDOM_THE_JOB = {"__repr__": "repr(it)", "__hash__": "it in dict.fromkeys([it])"}
+"""Right programs differ in these, unless the statement asks for them. A hash's own value is no behaviour."""
 _SCALES = ("mul", "truediv", "floordiv", "mod", "pow", "lshift", "rshift", "rmul")
 _FOR_A_FRAMEWORK = ("validator", "serializer", "overload", "deleter")
 _MOST_IN_A_BLOCK = 3
@@ -57,6 +59,11 @@ def members_of(lineage: Sequence[ast.ClassDef], others: Sequence[ast.ClassDef], 
     members = [member for name, function in functions.items() for member in _of_function(offers, name, function)]
     if "__enter__" in functions:
         members += _blocks([each for each in members if each.parameters and each.template.startswith("it")])
+    members += [
+        Member(name, template)
+        for name, template in _SELDOM_THE_JOB.items()
+        if name in functions and (statement is None or name.strip("_") in statement)
+    ]
     attributes = (name for name in _attributes(lineage) if name not in functions)
     members += [Member(name, f"it.{name}") for name in attributes if statement is None or _names(statement, name)]
     return members

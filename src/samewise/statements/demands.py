@@ -44,7 +44,7 @@ _KEEPS_ARGUMENTS = (
     r"(?:modified|mutated|altered|changed)"
     rf"|\b(?:leav(?:e|es|ing)|keep(?:s|ing)?) (?:(?:the|its) )?{_ARGUMENT} (?:\w+ )?"
     r"(?:un(?:changed|modified|touched)|intact)"
-    r"|\b(?:inputs?|arguments?|original) (?:\w+ )?(?:(?:must|should) )?(?:stays?|remains?|(?:is|are|be) left) "
+    rf"|\b{_ARGUMENT} (?:\w+ )?(?:(?:must|should) )?(?:stays?|remains?|(?:is|are|be) left) "
     r"(?:un(?:changed|modified|touched)|intact)"
     r"|\bnon-?(?:mutating|destructive)|\bpure function|\b(?:no|without) side.effects"
 )
@@ -80,7 +80,7 @@ _WHOLE = (
 )
 """What follows a value that is the whole outcome, and not the start of `-1 * x` or `None, page`."""
 _RETURNED = (
-    r"(?i)(?:\b(?:returns?|gives?|prints?|outputs?):? |"
+    r"(?i)(?:\b(?:return(?:s|ing)?|giv(?:es?|ing)|prints?|outputs?):? |"
     r"(?:[,;]|\bor|\band|\belse) (?=\S+(?: \w+){0,2} (?:if|when|otherwise|for (?:an? )?(?:empty|invalid))\b))"
     rf"(?:{_LITERAL})(?: \[\]| \"\")?{_WHOLE}"
 )
@@ -153,7 +153,7 @@ def _outcomes(sentences: Sequence[str]) -> Iterator[str]:
             continue
         if "Error" in sentence or "Exception" in sentence or "StopIteration" in sentence:
             yield from (f"raises {m[1] or m[2]}" for m in re.finditer(_RAISED, sentence) if not _is_denied_here(m))
-        if re.search(r"(?i)\b(?:return|give|print|output)|; ", sentence):
+        if re.search(r"(?i)\b(?:return|giv|print|output)|; ", sentence):
             yield from (_source(m) for m in re.finditer(_RETURNED, sentence) if not _is_denied_here(m))
 
 

@@ -27,6 +27,8 @@ from samewise.worker.exact_types import IMPLIED_TYPES, describe_type
 from samewise.worker.objects import OpaqueError, public_view
 
 MAX_DRAINED = 10_000
+UNENTERED = "ContextManager"
+"""The name of what a function under `@contextmanager` returns. It has nothing to show until it is entered."""
 
 _PLAIN = frozenset({type(None), bool, float, str})
 _ITERABLE_AGAIN = (range, KeysView, ValuesView, ItemsView)
@@ -159,6 +161,8 @@ class Flattener:
 
     def _object(self, value: Any) -> Any:
         """An object in a getter's answer is not asked in turn, which might never end."""
+        if isinstance(value, contextlib._GeneratorContextManager):
+            return {"record": [UNENTERED, []]}
         was_asking = self._is_asking
         fields, answers = public_view(value, may_ask=not was_asking)
         flattened = self._fields(fields)

@@ -14,7 +14,8 @@ from samewise.inputs.prior import Prior
 from samewise.inputs.shrinking import complexity
 
 _SIZES = (2, 4, 4, 6, 6, 8, 10, 14, 20)
-_EXTREMES = (2**31, 10**18 + 2)
+_EXTREMES: tuple[int | str, ...] = (2**31, 10**18 + 2, "Straße")
+_MOST_MATCHES = 24
 _RECENT = 24
 _TYPICAL = 8
 _LARGEST_SEED = 2000
@@ -25,8 +26,8 @@ _DRAWN_ANYWAY = 12
 
 class Proposer:
     def __init__(self, spec: Specification, prior: Prior, rng: Random, *, extremes: bool = False) -> None:
-        """`extremes`: also try numbers past 32 bits and past a float's precision, on which many programs just wait."""
-        self._extremes = _EXTREMES * extremes
+        """`extremes`: also try numbers past 32 bits or a float's precision, odd letters, and regexes' near misses."""
+        self._extremes = (*_EXTREMES, *spec.pool.matches[:_MOST_MATCHES]) if extremes else ()
         self._spec, self._rng = spec, rng
         self._domain, self._usual = prior.domain, prior.usual_domain()
         self._small = [small_cases(self._usual), *([small_cases(self._domain)] if prior.unusual else [])]

@@ -7,6 +7,7 @@ from samewise.engine.sources.proposed import proposed_calls
 from samewise.engine.sources.refusals import refusals
 from samewise.engine.sources.search import search
 from samewise.engine.sources.shown import shown_code
+from samewise.engine.sources.with_blocks import with_blocks
 from samewise.engine.sources.worlds import many_draws, other_worlds, other_zones
 
 SOURCES: tuple[ScenarioSource, ...] = (
@@ -14,6 +15,7 @@ SOURCES: tuple[ScenarioSource, ...] = (
     refusals,
     search,
     proposed_calls,
+    with_blocks,
     later_calls,
     by_name,
     one_shot_iterators,
