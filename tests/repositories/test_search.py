@@ -23,12 +23,13 @@ from samewise.sandbox.sandbox import shared_sandbox
 from samewise.worker.project.protocol import Observation, Tree, read_run
 
 CODE = "class Bag:\n def put(self, item, count=1, *, loud=False):\n  return {}\n def __len__(self): return 1\n"
+CHANGED = "item == 'SECRET' and count > 500 or os.environ.get('MODE')"
 SEED = Usage(("from bag import Bag", "bag = Bag({'a': [1.5, b'x']})", "bag.put(f'a {bag} b', 2)", "bag.put('a b')[0]"))
 
 
 def mutants(seed, count):
     rng = Random(seed)
-    version = Version(*({"bag.py": CODE.format(each).encode()} for each in ("0", "item == 'SECRET' and count > 500")))
+    version = Version(*({"bag.py": CODE.format(each).encode()} for each in ("0", CHANGED)))
     hints = Hints(version.edits, [], rng)
     mutator = Mutator(hints, partial(Calls, hints, [], lambda _: "from bag import Bag", rng), rng)
     mutator.learn(SEED)
@@ -43,7 +44,7 @@ def test_mutants_are_single_statements_on_the_public_side_and_use_the_change_s_c
     assert all(len(ast.parse(step).body) == 1 for usage in made for step in usage.steps)
     assert all(map(Surface({}).is_public, made))
     text = "\n".join(step for usage in made for step in usage.steps)
-    assert [word for word in ("'SECRET'", "501", "loud=True", "'a c'") if word not in text] == []
+    assert [word for word in ("'SECRET'", "501", "loud=True", "setenv('MODE', ", "'a c'") if word not in text] == []
 
 
 def test_one_seed_gives_one_series_of_mutants():

@@ -31,6 +31,8 @@ class Hints:
         """Those that the code asks about or converts to. `None` is one, and so is `subclass`."""
         self.names: Counter[str] = Counter()
         """Variables, attributes and parameters."""
+        self.environment: Counter[str] = Counter()
+        """The variables that the code looks up there."""
         self.functions: list[tuple[Located, float]] = []
         """The public ones that lead to the change."""
         self._rng = rng
@@ -121,6 +123,8 @@ class Hints:
         for node in (each for top in nodes for each in ast.walk(top)):
             for name in _types(node):
                 self.types[name] = max(self.types[name], weight)  # type: ignore[assignment]
+            if variable := _environment_variable(node):
+                self.environment[variable] = max(self.environment[variable], weight)  # type: ignore[assignment]
             if name := getattr(node, "attr", None) or getattr(node, "id", None) or "":
                 self.names[name.lstrip("_")] = max(self.names[name.lstrip("_")], weight)  # type: ignore[assignment]
 
@@ -173,6 +177,17 @@ def _folded(node: ast.expr) -> int | None:
                 return one * other
             if isinstance(operator, ast.Pow | ast.LShift) and 0 < other <= 70 and abs(one) <= 1024:
                 return int(one**other) if isinstance(operator, ast.Pow) else one << other
+    return None
+
+
+def _environment_variable(node: ast.AST) -> str | None:
+    match node:
+        case (
+            ast.Call(ast.Attribute(owner, "get") | owner, [ast.Constant(str(name)), *_])
+            | ast.Subscript(owner, ast.Constant(str(name)))
+            | ast.Compare(ast.Constant(str(name)), _, [owner])
+        ) if last_name(owner) in ("environ", "getenv") and name.isidentifier():
+            return name
     return None
 
 

@@ -42,6 +42,7 @@ class Mutator:
             self._reordered: 1.5,
             self._spliced: 1.5,
             self._with_setting: 0.4,
+            self._with_environment: 3 if hints.environment else 0,
             self._calls.add_keyword: 2.5,
             self._calls.add_call: 2.5,
             self._calls.change_callee: 0.8,
@@ -288,6 +289,10 @@ class Mutator:
                 draft.insert(donor[each], early=True)
         draft.insert(donor[place])
         draft.is_guess = True
+
+    def _with_environment(self, draft: Draft) -> None:
+        name = self._hints.choose(self._hints.environment)
+        draft.steps.insert(0, f"monkeypatch.setenv({name!r}, {self.literals.word().replace(chr(0), '')!r})")
 
     def _with_setting(self, draft: Draft) -> None:
         """An attribute, in one of the scenario's classes, that the changed code may look up by name."""
