@@ -114,6 +114,14 @@ def test_new_methods_and_parameters_are_compared_between_patches(library):
     assert "more=" in result.differences[0].input
 
 
+def test_patches_that_differ_by_a_constant_are_not_accepted_until_that_shows(library):
+    for name, size in (("one", 40), ("other", 41)):
+        library.branch(name, (FINES, "rate * days", f"rate * days + 1 + len(''.ljust({size})[:1])"))
+    result = check_git("main", ["one", "other"], effort="quick")
+    assert (result.verdict, len(result.clusters)) == ("abstain", 1)
+    assert result.untested[0].startswith("one: It looks meant to differ from other, but no scenario showed how")
+
+
 def test_what_only_one_patch_offers_is_untested_and_an_ignored_aspect_splits_none(library):
     library.branch("one", CAPPED, (FINES, "return", "print(days)\n    return"))
     library.branch(

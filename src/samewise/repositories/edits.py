@@ -110,6 +110,10 @@ class Edit:
                         yield Condition(line, parameter)
 
     @property
+    def first_line(self) -> str:
+        return str([*self.required, *self.readers, self.name][0])
+
+    @property
     def path(self) -> str:
         return self.pair.after.path
 

@@ -17,6 +17,7 @@ from samewise.repositories.diffs import show_patch
 from samewise.repositories.direct import DirectSearch, is_typed
 from samewise.repositories.edits import AFTER, Edit
 from samewise.repositories.git import Files, PatchError, Repository
+from samewise.repositories.intent import is_meant_to_differ
 from samewise.repositories.modules import is_test_file
 from samewise.repositories.project import Project, Version
 from samewise.repositories.result import PatchesResult
@@ -31,6 +32,8 @@ from samewise.worker.project.protocol import Run
 MAX_CANDIDATES = 20
 _MOST_DIRECT = 12
 """Searches on single functions, each between two patches."""
+_MOST_NEIGHBOURS = 5
+"""Versions whose code is read against that of one patch."""
 _PROSE = (".md", ".rst", ".txt", ".adoc", ".pyi")
 
 
@@ -119,7 +122,7 @@ class _Contest:
         for version, (number, patch) in self._patches.items():
             patch.cluster = next(place for place, members in enumerate(clusters) if version in members)
             patch.finding = self._finding(number, version)
-            patch.untested = tuple(dict.fromkeys(self._untested(version)))
+            patch.untested = tuple(dict.fromkeys([*self._untested(version), *self._unshown(version)]))
             patch.was_run = (
                 any(search.targets.times_compared(version, e) for e in self._project.versions[version].edits)
                 or not patch.untested
@@ -228,3 +231,13 @@ class _Contest:
         yield from (f"{each.path} {each.name}: {each.reason}." for each in own.found.settled if each.reason)
         for path in _data_changed(self._project.versions[0].files, own):
             yield f"{path} has changed, and it is not known whether any scenario read it."
+
+    def _unshown(self, version: int) -> Iterator[str]:
+        """Where it is plainly unlike the base or another patch, and yet nothing told them apart."""
+        versions, leads = self._project.versions, self._search.leads
+        alike = [each for each in range(len(versions)) if each != version and not leads.tells_apart(each, version)]
+        for other in alike[:_MOST_NEIGHBOURS]:
+            edits = (Version(versions[other].files, versions[version].files) if other else versions[version]).edits
+            if edits and all(map(is_meant_to_differ, edits)):
+                name = self._patches[other][1].name if other else "the base"
+                yield f"It looks meant to differ from {name}, but no scenario showed how: {edits[0].first_line}"

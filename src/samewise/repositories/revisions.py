@@ -220,8 +220,7 @@ class _Comparison:
         doubt = self._search.leads.doubt_about(AFTER, edit) or fallback.doubts.get(edit)
         is_proved = edit in fallback.settled and fallback.settled[edit].status == "proved"
         if self._search.expects_a_difference and not (doubt or is_proved or targets.unreached(AFTER, edit)):
-            line = [*edit.required, *edit.readers, edit.name][0]
-            doubt = f"it looks meant to change behaviour, but no scenario showed how: {line}"
+            doubt = f"it looks meant to change behaviour, but no scenario showed how: {edit.first_line}"
         if edit in fallback.settled and (fallback.settled[edit].differences or not doubt):
             return fallback.settled[edit]
         if doubt:

@@ -43,11 +43,9 @@ class Hints:
             self._add_function(caller, NEAR / distance**2)
 
     def favour_disputed(self, patches: Sequence[Sequence[Edit]]) -> None:
-        """A constant that only some patches have is where they are likeliest to part."""
-        own = [
-            dict.fromkeys(_constants([line.head.bare for edit in each for line in edit.required])) for each in patches
-        ]
-        for value in (value for each in own for value in each if not all(value in other for other in own)):
+        """A constant that some patches use more than others is where they are likeliest to part."""
+        own = [Counter(_constants([line.head.bare for edit in each for line in edit.required])) for each in patches]
+        for value in (value for each in own for value in each if len({other[value] for other in own}) > 1):
             self._add_constant(value, 3 * CHANGED)
 
     def read_tables(self, edits: Iterable[Edit], graph: CallGraph) -> None:
