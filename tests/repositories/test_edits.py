@@ -38,6 +38,7 @@ def test_another_spelling_needs_no_running(before, after, is_alike):
         ("if a or b.late:\n g()", "if a:\n g()", ["b.late"]),
         ("return g(a)", "return g(a or 1) if b else 0", ["b", "a"]),
         ("if a is None:\n return 1\nreturn 2", "if a is not None:\n return 2\nreturn 1", []),
+        ("def p(): return True\ndef q(): return g(a)", "def p(): return True\ndef q(): return g(b, a)", []),
         ("if a.size > 1:\n g()", "c = a\nif c.size > 1:\n g()", []),
     ],
 )

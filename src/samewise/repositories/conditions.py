@@ -28,7 +28,8 @@ def _conditions(function: Function) -> Iterator[ast.expr]:
     statements = [head.bare for head in heads(function) if not isinstance(head.bare, ast.Assert | ast.Raise | Function)]
     answers = [each.value for each in statements if isinstance(each, ast.Return) and each.value]
     is_predicate = any(isinstance(each, ast.Constant) and type(each.value) is bool for each in answers)
-    tested = answers if is_predicate else []
+    has_inner_functions = any(isinstance(head.node, Function) for head in heads(function))
+    tested = answers if is_predicate and not has_inner_functions else []
     for node in (node for statement in statements for node in ast.walk(statement)):
         if isinstance(node, ast.If | ast.While | ast.IfExp):
             tested.append(node.test)
@@ -45,7 +46,7 @@ def _parts(test: ast.expr) -> Iterator[ast.expr]:
             yield from (part for each in values for part in _parts(each))
         case ast.UnaryOp(ast.Not(), inner) | ast.Call(ast.Name("bool"), [inner]):
             yield from _parts(inner)
-        case ast.Constant() | ast.Name("NotImplemented"):
+        case ast.Constant() | ast.Tuple() | ast.List() | ast.Dict() | ast.Name("NotImplemented"):
             return
         case _:
             yield test

@@ -38,7 +38,7 @@ class Limits:
 LIMITS: dict[Effort, Limits] = {
     "quick": Limits(tests=400, idle_tests=40, mutants=1200, patience=800, after_a_find=80, seconds=2, most_seconds=4),
     "normal": Limits(
-        tests=3000, idle_tests=120, mutants=20_000, patience=4000, after_a_find=240, seconds=7, most_seconds=24
+        tests=3000, idle_tests=120, mutants=20_000, patience=8000, after_a_find=240, seconds=7, most_seconds=24
     ),
     "thorough": Limits(
         tests=30_000, idle_tests=3000, mutants=200_000, patience=30_000, after_a_find=4000, seconds=60, most_seconds=180
