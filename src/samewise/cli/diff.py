@@ -7,6 +7,7 @@ from pathlib import Path
 from samewise.cli import options
 from samewise.cli.emitting import check_emit_options
 from samewise.cli.files import read_program
+from samewise.cli.terminal import tell
 from samewise.cli.witness import add_witness_options, show_testimony, witness_from
 from samewise.core.errors import InputError
 from samewise.core.problem import Sample
@@ -34,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--overwrite", action="store_true", help="let --emit-tests replace a file that exists")
     options.add_problem_options(parser)
     add_witness_options(parser, is_sent="the changed code")
+    options.add_ignore_option(parser.add_argument_group("what to compare"))
     options.add_settings_options(parser, verdict=False)
     options.add_output_options(parser)
 
@@ -47,6 +49,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"give two programs, A and B, not {len(args.files)}; or --git REV (see samewise diff --help)")
     settings = options.start_sandbox(args)
     from samewise.cli.views import present_diff
+    from samewise.engine.diffing import silent
     from samewise.engine.modules import compare_pair
 
     problem = options.problem_from(args, tuple(Sample(read_program(file)) for file in args.files))
@@ -56,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
 
         result = compare_with_witness(problem, settings, witness)
     else:
-        result = compare_pair(problem, settings)
+        result = compare_pair(problem, settings, tell if settings.effort == "thorough" else silent)
     status = present_diff(result, args, args.files)
     show_testimony(result, args)
     return status

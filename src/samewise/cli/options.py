@@ -81,8 +81,6 @@ def add_settings_options(parser: argparse.ArgumentParser, *, verdict: bool = Tru
             help=f"accept at this confidence, from 0 to 1 (default: the calibration's, or {DEFAULT_MIN_CONFIDENCE})",
         )
         group.add_argument("--calibration", type=Path, metavar="FILE", help="a file from samewise calibrate")
-    else:
-        add_ignore_option(group)
     group.add_argument(
         "--python",
         metavar="PATH",

@@ -39,7 +39,7 @@ def present_diff(result: DiffResult, args: argparse.Namespace, files: Sequence[s
     if args.json:
         print_json(result, files)
     else:
-        show(diff_lines(result, files, explain=args.explain))
+        show(diff_lines(result, files, explain=args.explain, is_thorough=args.effort == "thorough"))
     return {"differs": 1, "incomplete": 2}.get(result.result, 0)
 
 
@@ -65,7 +65,9 @@ def result_lines(result: Result, files: Sequence[str] = (), *, explain: bool = F
     yield [("Next: ", "bold"), next_step(result, names, has_files=bool(files))]
 
 
-def diff_lines(result: DiffResult, files: Sequence[str], *, explain: bool = False) -> Iterator[Line]:
+def diff_lines(
+    result: DiffResult, files: Sequence[str], *, explain: bool = False, is_thorough: bool = False
+) -> Iterator[Line]:
     pair = f"{files[0]} and {files[1]}"
     searched = f"{_counted(result.inputs_tried, 'input')} tried, {result.inputs_compared:,} answered by both"
     if result.result == "differs":
@@ -81,7 +83,7 @@ def diff_lines(result: DiffResult, files: Sequence[str], *, explain: bool = Fals
         yield ["but a change was not exercised. An --example that reaches it will settle that."]
     else:
         yield [("NO DIFFERENCE FOUND", "bold green"), f"  between {pair} ({searched})"]
-        yield ["That is not a proof. --effort thorough searches further."]
+        yield ["That is not a proof." + ("" if is_thorough else " --effort thorough searches further.")]
     yield from untested_lines(result.untested)
     if explain:
         yield from _assumed(result.domain)

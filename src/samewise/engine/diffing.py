@@ -1,6 +1,6 @@
 """The pipeline of `diff`: from two programs to a difference, a proof, or neither."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from samewise.core.display import show_trace
@@ -17,21 +17,29 @@ from samewise.engine.exploring import explore
 from samewise.engine.investigation import Investigation, investigate
 from samewise.engine.results import differences
 from samewise.engine.size import probe_size
-from samewise.engine.symbolic import compare_symbolically
+from samewise.engine.symbolic import compare_symbolically, solver_seconds
 from samewise.engine.witnesses import find_witnesses
 from samewise.inputs.shapes import parts
 from samewise.sandbox.sandbox import shared_sandbox
 
 ORDINALS = ("first", "second")
+Progress = Callable[[str], None]
+"""Told of each stage as it begins, with its budget."""
+
+
+def silent(_: str) -> None:
+    pass
 
 
 def compare_programs(
-    problem: Problem, settings: Settings, interface: Interface, programs: Sequence[Program]
+    problem: Problem, settings: Settings, interface: Interface, programs: Sequence[Program], progress: Progress = silent
 ) -> DiffResult:
     """`diff` of one entry point, for two programs that need no extracting."""
     pair = [(program, [number]) for number, program in enumerate(programs)]
     with investigate(shared_sandbox(settings), problem, settings, interface, pair, exact=True) as investigation:
         table = investigation.table
+        name = interface.name or "the script"
+        progress(f"{name}: trying inputs, for at most {table.budget.program:g} s of CPU time in each program")
         run_examples(investigation)
         explore(investigation)
         _require_steady(investigation)
@@ -39,7 +47,10 @@ def compare_programs(
         if not witnesses:
             _require_comparable(investigation)
             probe_size(investigation)
-            proved = compare_symbolically(investigation, table.candidates, _patience(investigation))
+            patience = _patience(investigation)
+            seconds = solver_seconds(table.budget, patience)
+            progress(f"{name}: alike on {len(table.cases):,} inputs; asking the solver, for at most {seconds:g} s")
+            proved = compare_symbolically(investigation, table.candidates, patience)
             witnesses = find_witnesses(table, [0, 1])
     proved = proved and not investigation.spec.left_out
     found = DiffResult(

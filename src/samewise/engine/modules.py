@@ -1,5 +1,6 @@
 """`diff` of two files: every public function and class, or the one that the user's options speak of."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from samewise.core.problem import Problem
 from samewise.core.program import Interface, Program
 from samewise.core.result import Difference, DiffResult
 from samewise.core.settings import Settings
-from samewise.engine.diffing import ORDINALS, compare_programs
+from samewise.engine.diffing import ORDINALS, Progress, compare_programs, silent
 from samewise.engine.top_level import with_top_level
 from samewise.programs import extract, whole_programs
 from samewise.programs.outline import Definition, Outline
@@ -18,13 +19,17 @@ from samewise.sandbox.sandbox import shared_sandbox
 _GRAVEST_FIRST = ("differs", "incomplete", "no_difference_found", "proved")
 
 
-def compare_pair(problem: Problem, settings: Settings) -> DiffResult:
+def compare_pair(problem: Problem, settings: Settings, progress: Progress = silent) -> DiffResult:
     """`diff`, for a problem of two samples that is already put together."""
     shared_sandbox(settings).warm()
+
+    def compare(problem: Problem) -> DiffResult:
+        return compare_programs(problem, settings, *_extracted(problem), progress)
+
     outlines = None if problem.entry_point or problem.prompt or problem.starter_code else whole_programs(problem)
     public = _public_names(outlines[0]) if outlines else []
     if outlines is None or not public:
-        return _compare(problem, settings)
+        return compare(problem)
     main = None
     if len(public) == 1 or problem.examples or problem.requires or problem.compare:
         main = _extracted(problem)[0].name
@@ -32,13 +37,13 @@ def compare_pair(problem: Problem, settings: Settings) -> DiffResult:
         with suppress(InputError):
             main = _extracted(problem)[0].name
     if main == "":
-        return _compare(problem, settings)
-    found = _compare(problem, settings) if len(public) == 1 else _compare_each(problem, settings, outlines, main)
+        return compare(problem)
+    found = compare(problem) if len(public) == 1 else _compare_each(problem, compare, outlines, main)
     return with_top_level(found, *outlines, public)
 
 
 def _compare_each(
-    problem: Problem, settings: Settings, outlines: tuple[Outline, Outline], main: str | None
+    problem: Problem, compare: Callable[[Problem], DiffResult], outlines: tuple[Outline, Outline], main: str | None
 ) -> DiffResult:
     """`main` is the one to which the user's options apply."""
     public = _public_names(outlines[0])
@@ -49,16 +54,12 @@ def _compare_each(
     for name in changed:
         try:
             its = replace(problem if name == main else bare, entry_point=name)
-            results[name] = _compare(its, settings) if outlines[1].binds(name) else _gone(name)
+            results[name] = compare(its) if outlines[1].binds(name) else _gone(name)
         except InputError as error:
             if name == main or len(changed) == 1:
                 raise
             results[name] = error
     return _together(results)
-
-
-def _compare(problem: Problem, settings: Settings) -> DiffResult:
-    return compare_programs(problem, settings, *_extracted(problem))
 
 
 def _extracted(problem: Problem) -> tuple[Interface, tuple[Program, ...]]:

@@ -12,6 +12,7 @@ from samewise.core.trace import WANTS
 from samewise.core.values import Source
 from samewise.engine.candidate import Candidate
 from samewise.engine.clusters import find_clusters
+from samewise.engine.effort import Budget
 from samewise.engine.investigation import Investigation
 from samewise.engine.oracle import expression_as_function
 from samewise.engine.reruns import settle_timeouts
@@ -22,6 +23,7 @@ from samewise.worker.solver_query import PROVED, SolverQuery
 
 SOLVER = ("samewise.worker.symbolic",)
 _MOST_PROGRAMS = 4
+_MOST_SECONDS = 10
 _LONGEST_FIND = 10_000
 _FAR_FETCHED = re.compile(r'\{"record"|NaN|Infinity|e\+\d{3}|0x\w{32}')
 """Objects, which a find has no business holding, and numbers that nobody means by `int` or `float`."""
@@ -44,6 +46,10 @@ def challenge_leader(investigation: Investigation) -> None:
             return
 
 
+def solver_seconds(budget: Budget, patience: int) -> float:
+    return min(budget.solver_seconds * patience, _MOST_SECONDS)
+
+
 def compare_symbolically(investigation: Investigation, group: Sequence[Candidate], patience: int = 1) -> bool:
     """Adds what the solver finds to the table, and says whether it proved the programs alike."""
     table, problem, interface = investigation.table, investigation.problem, investigation.spec.interface
@@ -64,7 +70,7 @@ def compare_symbolically(investigation: Investigation, group: Sequence[Candidate
         requires=problem.requires and expression_as_function("requires", problem.requires, interface),
         is_strict=investigation.exact,
         paths=table.budget.solver_paths * patience,
-        seconds=table.budget.solver_seconds * patience,
+        seconds=solver_seconds(table.budget, patience),
     )
     with investigation.sandbox.child(SOLVER, group[0].subject.project) as child:
         child.send(Job("symbolic", (puzzle,)))

@@ -97,6 +97,9 @@ def decide(
     if rating.confidence >= threshold:
         return True, f"{found}."
     short = f"confidence {show_probability(rating.confidence)} is below {threshold:g}"
+    ruled_out = sum(len(each.samples) for each in observation.programs if each.examples_failed)
+    if allies < total <= allies + ruled_out:
+        return False, f"The examples rule out {ruled_out} of {total} samples, few are left to agree, and {short}."
     if allies < total:
         return False, f"The samples disagree: the best is backed by {allies - 1} of the other {total - 1}, and {short}."
     if not observation.examples:
