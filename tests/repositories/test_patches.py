@@ -130,3 +130,22 @@ def test_what_only_one_patch_offers_is_untested_and_an_ignored_aspect_splits_non
     status, result = library.json("check", "--git", "main", "one", "other", "--ignore", "output")
     assert (status, len(result["clusters"])) == (1, 1)
     assert result["untested"] == [f"other: No compared scenario ran {DESK}:11 with a value for `times`"]
+
+
+def test_a_test_that_fails_on_the_base_rules_out_the_patches_that_still_fail_it(library):
+    wanted = "def test_month(desk):\n    desk.give_back('Kim', 30)\n    desk.give_back('Emma', 31)\n"
+    wanted += "    assert desk.owed() == 190\n"
+    library.commit({"tests/test_cap.py": wanted})
+    library.branch("capped", CAPPED)
+    library.branch("slipped", SLIPPED)
+    library.branch("copied", (FINES, "rate * days", "100 if days >= 30 else rate * days"))
+    result = check_git("main", ["slipped", "copied", "capped"], effort="quick")
+    assert [(each.sample, each.kind) for each in result.findings] == [(0, "fails_test"), (1, "fails_test")]
+    assert (result.verdict, result.chosen) == ("abstain", 2)
+
+
+def test_tests_that_are_in_no_version_are_refused(library):
+    library.branch("capped", CAPPED)
+    (library.root / "test_mine.py").write_text("def test_it(): assert False")
+    status, _, error = library.run("check", "--git", "main", "capped", "--tests", "test_mine.py")
+    assert (status, "commit it" in error) == (2, True)

@@ -10,7 +10,7 @@ RESULT_FORMAT = 1
 Status = Literal["ok", "invalid", "fails_example", "crashes", "too_slow", "nondeterministic", "blocked", "untested"]
 FindingKind = Literal[
     "crash", "spoilt_by_earlier_call", "changes_argument", "shares_objects", "too_slow", "special_cased",
-    "never_gives", "breaks_test", "does_not_apply", "changes_nothing",
+    "never_gives", "breaks_test", "fails_test", "does_not_apply", "changes_nothing",
 ]  # fmt: skip
 
 

@@ -69,7 +69,9 @@ class Repository:
             name = full.relative_to(self.root.resolve()).as_posix()
             found = {each for each in known if name in (".", each) or each.startswith(f"{name}/")}
             if not found and not full.exists():
-                raise InputError(f"{path} is no file or folder, now or before")
+                raise InputError(f"{path} is no file or folder, now or before; two commits are compared as A..B")
+            if not found and tests and paths:
+                raise InputError(f"{path} is in none of the versions compared, so its tests cannot run; commit it")
             selected |= found if tests or is_test_file(name) else {each for each in found if not is_test_file(each)}
         return selected
 

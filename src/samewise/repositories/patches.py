@@ -207,9 +207,8 @@ class _Contest:
                 search.offer(filter(None, (self._direct.usage(each.input, pair, member) for each in found.differences)))
 
     def _finding(self, number: int, version: int) -> Finding | None:
-        if broken := self._tally.broken_by(version):
-            usage, how = broken
-            return Finding(sample=number, kind="breaks_test", input="\n".join(usage.steps), detail=f"breaks {how}")
+        if failure := self._tally.failure_of(version, number):
+            return failure
         for witness in self._search.leads.witnesses:
             if self._crashes(witness, version):
                 return Finding(sample=number, kind="crash", input=witness.code, detail=witness.outcome(version))

@@ -10,7 +10,7 @@ from samewise.repositories.result import PatchesResult
 from samewise.repositories.search.witnesses import Witness
 from samewise.scoring.entropy import scores
 
-_STATUSES: dict[str, Status] = {"breaks_test": "fails_example", "crash": "crashes"}
+_STATUSES: dict[str, Status] = {"breaks_test": "fails_example", "fails_test": "fails_example", "crash": "crashes"}
 _UNCALIBRATED = "The confidence is a share of votes, and is uncalibrated."
 
 
@@ -153,4 +153,4 @@ def _doubt(patches: Sequence[Patch], members: Sequence[int], rivals: int, untest
 
 def _assumed(evidence: Evidence) -> tuple[str, ...]:
     count = f"{evidence.existing_tests:,} existing tests were run, the nearest to the changes first"
-    return (f"{count}; {evidence.unrunnable_tests:,} of them do not pass on the base in the sandbox",)
+    return (f"{count}; {evidence.unrunnable_tests:,} of them pass on no version in the sandbox",)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from samewise.core.display import shorten
+from samewise.core.result import Finding
 from samewise.repositories.search.bench import Bench
 from samewise.repositories.search.witnesses import PATIENT, in_words
 from samewise.repositories.suite.usage import Usage, facts
@@ -17,8 +18,9 @@ class Tally:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
         self.existing = self.unrunnable = 0
-        """Of the base's tests: how many were run, and how many of those do not pass on the base in the sandbox."""
-        self._suspects: dict[int, list[Usage]] = defaultdict(list)
+        """Of the base's tests: how many were run, and how many of those no version passes in the sandbox."""
+        self._suspects: dict[int, list[tuple[Usage, int]]] = defaultdict(list)
+        """For each patch, the base's tests that it fails, each with the first version that passes it."""
         self._votes: dict[int, list[tuple[str, set[int]]]] = defaultdict(list)
         """For each patch, its new tests with the versions that pass them."""
 
@@ -30,18 +32,25 @@ class Tally:
                 self._votes[usage.author].append((usage.origin, passing))
             return
         self.existing += 1
-        self.unrunnable += 0 not in passing
-        for version in set(range(len(runs))) - passing if 0 in passing else ():
-            self._suspects[version].append(usage)
+        self.unrunnable += not passing
+        for version in set(range(len(runs))) - passing if passing else ():
+            self._suspects[version].append((usage, min(passing)))
 
-    def broken_by(self, version: int) -> tuple[Usage, str] | None:
-        """An existing test that fails again in a fresh project, with how it fails."""
-        for usage in self._suspects[version][:_MOST_REPLAYS]:
+    def failure_of(self, version: int, sample: int) -> Finding | None:
+        """An existing test that fails again in a fresh project. One that the base fails counts if a patch passes it."""
+        for usage, passer in self._suspects[version][:_MOST_REPLAYS]:
             [runs] = self._bench.run([usage.steps], PATIENT, every=1)
             again = self._bench.run_twin(version, usage.steps, PATIENT, seed=0)
-            if _failure(usage, runs[0]) is None and _failure(usage, again) and (how := _failure(usage, runs[version])):
-                others = len({each.origin for each in self._suspects[version]}) - 1
-                return usage, f"{usage.origin}{f' and {others:,} more' if others else ''}: {how}"
+            how = _failure(usage, runs[version])
+            if how and _failure(usage, again) and not _failure(usage, runs[passer]):
+                others = len({each.origin for each, _ in self._suspects[version]}) - 1
+                tests = usage.origin + (f" and {others:,} more" if others else "")
+                return Finding(
+                    sample=sample,
+                    kind="fails_test" if passer else "breaks_test",
+                    input="\n".join(usage.steps),
+                    detail=f"{'still fails' if passer else 'breaks'} {tests}: {how}",
+                )
         return None
 
     @property
