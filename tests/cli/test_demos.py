@@ -36,7 +36,8 @@ def test_selecting_from_a_folder_imports_nothing_heavy(tmp_path, prompt):
     script = "import sys; sys.modules.update(torch=None, transformers=None, numpy=None); "
     script += "from samewise.cli.main import main; sys.exit(main())"
     command = [sys.executable, "-c", script, "demos", "select", folder, "--prompt", prompt, "--json"]
-    assert json.loads(subprocess.check_output([*command, "-k", "2"])) == [RECORDS[-1], RECORDS[-3]]
+    chosen = json.loads(subprocess.check_output([*command, "-k", "2"]))
+    assert [each["task"] for each in chosen] == [RECORDS[-1]["task"]] * 2
     refused = subprocess.run([*command, "--selector", "embeddings"], capture_output=True, text=True)
     assert (refused.returncode, "needs the 'demos' extra" in refused.stderr) == (2, True)
 

@@ -101,7 +101,7 @@ SCENARIOS = {
         "x: int",
         *(
             f"return pd.DataFrame({{'a': [{each}, 1], 'b': ['u', None]}}).set_index('a', drop=False), 1"
-            for each in ("x", "abs(x)")
+            for each in ("x", "x % 2")
         ),
         above="import pandas as pd\n",
     ),

@@ -82,7 +82,7 @@ def test_a_batch_is_studied_without_judging_again():
 
 def test_learned_demonstrations_are_selected(capsys):
     Path("task.txt").write_text("Write a function that triples a number.")
-    assert main(["demos", "select", "concepts", "--prompt", "task.txt", "--json"]) == 0
+    assert main(["demos", "select", "concepts", "--prompt", "task.txt", "--selector", "latent", "--json"]) == 0
     names = [each["code"].split("(")[0] for each in json.loads(capsys.readouterr().out)]
     assert names == ["def successor", "def mirror", "def trim", "def shout"]
 
