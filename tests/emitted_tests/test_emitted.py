@@ -106,12 +106,12 @@ SCENARIOS = {
         above="import pandas as pd\n",
     ),
     "series": functions(
-        "x: int", "return pd.Series([x / 3], name='n')", "return pd.Series([abs(x) / 3])", above="import pandas as pd\n"
+        "x: int", "return pd.Series([x / 3], name='n')", "return pd.Series([x % 2 / 3])", above="import pandas as pd\n"
     ),
     "arrays": functions(
         "x: int",
         "return np.full(2, x / 3)",
-        "return np.full(2, abs(x) / 3)",
+        "return np.full(2, x % 2 / 3)",
         "return x / 3",
         above="import numpy as np\n",
     ),
