@@ -67,6 +67,20 @@ class Trial:
             observation = replace(observation, programs=tuple(programs), samples=len(kept)) if programs else None
         return replace(self, passed={sample: self.passed[sample] for sample in kept}, observation=observation)
 
+    def without_sizes(self) -> "Trial":
+        """As `--effort quick` would see it, which tries no large input. So the lack of one gets its weight."""
+        assert self.observation
+        programs = tuple(
+            replace(
+                each,
+                status="ok" if each.status == "too_slow" and each.speed == "slow" else each.status,
+                speed="unknown",
+                hopelessly_slow=False,
+            )
+            for each in self.observation.programs
+        )
+        return replace(self, observation=replace(self.observation, programs=programs))
+
 
 Scored = tuple[Trial, Calibration]
 
@@ -229,7 +243,8 @@ def main() -> None:
     ]
     plain = [trial for trial in everything if trial.questions is None]
     answered = [trial for trial in everything if trial.questions and trial.task in references]
-    rows = Rows([*(trial.among(size) for trial in plain for size in SIZES), *answered])
+    quick = [trial.without_sizes() for trial in plain if trial.observation and trial.observation.bounded]
+    rows = Rows([*(trial.among(size) for trial in plain for size in SIZES), *answered, *quick])
     tasks = {name: [t.task for t in plain if t.benchmark == name] for name in {trial.benchmark for trial in plain}}
     without = {name: rows.fit(~np.isin(rows.task, its)) for name, its in tasks.items()}
     for size in SIZES:
