@@ -23,6 +23,7 @@ from samewise.worker.project.protocol import EFFECT, RAISED, Observation, Run
 
 PATIENT = 3.0
 """CPU seconds for a test, and for a replay."""
+_THREADED_REPLAYS = 10
 _SHRINKING_SECONDS = 4.0
 _SEEDING = ("import random", "random.seed(0)")
 _EFFECT_WORDS = {"out": "prints", "err": "prints to stderr", "logs": "logs", "warnings": "warns"}
@@ -165,7 +166,15 @@ class Witnesses:
             again[goal.one] = self._bench.run_twin(goal.one, usage.steps, PATIENT, seed=2)
             return witness if goal.split(self._judge, usage, again) == split else None
         passes = not failed[goal.one] and not results[goal.one].failure
-        return witness if passes and all(failed[each] for each in goal.others) else None
+        return witness if passes and all(failed[each] for each in goal.others) and self._is_steady(witness) else None
+
+    def _is_steady(self, witness: Witness) -> bool:
+        """Threads take their turns in any order, so what they show must show every time."""
+        if "thread" not in witness.code.lower():
+            return True
+        goal, usage = witness.goal, witness.usage
+        again = (self._bench.run([usage.steps], PATIENT, seed=seed, every=1)[0] for seed in range(_THREADED_REPLAYS))
+        return all(goal.split(self._judge, usage, runs) == witness.split for runs in again)
 
     def passes(self, version: int, tests: Sequence[str]) -> bool:
         """Whether they pass one after another in one process. With no pytest to run them, they are taken to."""
