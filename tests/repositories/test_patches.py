@@ -127,7 +127,7 @@ def test_what_only_one_patch_offers_is_untested_and_an_ignored_aspect_splits_non
     library.branch(
         "other", CAPPED, (DESK, "owed(self):\n        return", "owed(self, times=1):\n        return times *")
     )
-    status, result = library.json("check", "--git", "main", "one", "other", "--ignore", "output")
+    status, result = library.json("check", "--git", "main", "one", "other", "--ignore", "output", "--seed", "1")
     assert (status, len(result["clusters"])) == (1, 1)
     assert result["untested"] == [f"other: No compared scenario ran {DESK}:11 with a value for `times`"]
 

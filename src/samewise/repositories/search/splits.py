@@ -82,7 +82,9 @@ class Judge:
         if first.failure or second.failure or first.seen == second.seen:
             return not (first.failure or second.failure)
         split = next(self._splits(usage, first, second), None)
-        return split is None or self._makes_sense(usage, split)
+        if split is None:  # A patch that lacks a parameter and one that trips over its value both raise TypeError.
+            return usage.trust == "test" or _type_errors(first) == _type_errors(second)
+        return self._makes_sense(usage, split)
 
     def agree(self, one: Observation | None, other: Observation | None) -> bool:
         return self._is_same(one, other) if one and other else one is other
@@ -144,6 +146,12 @@ class Judge:
         if (len(crashes) == 2 and not is_a_bug) or any(each.name == "RecursionError" for each in crashes):
             return False
         return usage.trust == "kept" or not any(each.name in WRONG_TYPE for each in crashes)
+
+
+def _type_errors(run: Run) -> list[tuple[int, str]]:
+    return [
+        (each.step, each.detail) for each in run.observations() if each.kind == "crash" and "TypeError" in each.name
+    ]
 
 
 def _place(steps: Sequence[str], key: Key) -> tuple[int | str, ...]:
