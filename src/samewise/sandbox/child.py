@@ -89,7 +89,8 @@ class Child:
                 tick = min(2 * tick, TICK)
                 due = monotonic() + tick
                 watchdog = watchdog or Watchdog(self._pid, first, each, total, is_confined=self._server.is_confined)
-                if watchdog.bites(os.fstat(self._replies).st_size):
+                # What it did since the last poll comes first, or the outcome would depend on when we looked.
+                if watchdog.bites(os.fstat(self._replies).st_size) and not self._has_news():
                     return self._end("overstayed")
 
     def close(self) -> None:
@@ -97,6 +98,11 @@ class Child:
             self.alive = False
             self._server.discard(self._pid)
             self._release()
+
+    def _has_news(self) -> bool:
+        poller = select.poll()
+        poller.register(self._socket, select.POLLIN)
+        return bool(poller.poll(0))
 
     def _write(self) -> None:
         """Never blocks: a child that stops reading must not be able to hold the parent."""
