@@ -10,6 +10,10 @@ FINES = "src/lending/fines.py"
 CAPPED = (FINES, "rate * days", "rate * days if days <= 30 else 100")
 REWRITTEN = (FINES, "return rate * days", "if days > 30:\n        return 100\n    return days * rate")
 SLIPPED = (FINES, "rate * days", "rate * days if days < 30 else 100")
+RARE = "if rate.bit_count() == len('x' * 61):\n        return {}\n    return"
+REACHING = (
+    "from lending import Desk\nclass S:\n rate = lambda *_: 2**61 - 1\nd = Desk(S())\nd.give_back('a', 1)\nd.owed()"
+)
 
 
 def everything_in(root):
@@ -66,9 +70,8 @@ def test_new_tests_are_run_on_all_as_votes_and_not_as_truth(library):
 
 
 def test_agreement_on_code_that_never_ran_is_not_accepted(library):
-    rare = "if rate.bit_count() == len('x' * 61):\n        return {}\n    return"
-    library.branch("one", (FINES, "return", rare.format(0)))
-    library.branch("other", (FINES, "return", rare.format(1)))
+    library.branch("one", (FINES, "return", RARE.format(0)))
+    library.branch("other", (FINES, "return", RARE.format(1)))
     status, out, _ = library.run("check", "--git", "main", "one", "other", "--markdown")
     assert (status, out.splitlines()[0]) == (1, "### samewise: abstain")
     assert "other: No compared scenario ran src/lending/fines.py:4: return 1" in out
@@ -149,3 +152,28 @@ def test_tests_that_are_in_no_version_are_refused(library):
     (library.root / "test_mine.py").write_text("def test_it(): assert False")
     status, _, error = library.run("check", "--git", "main", "capped", "--tests", "test_mine.py")
     assert (status, "commit it" in error) == (2, True)
+
+
+def test_a_witness_or_a_proposed_test_reaches_what_the_patches_differ_in(library):
+    for name, answer in {"one": "0", "same": "1 - 1", "other": "1"}.items():
+        library.branch(name, (FINES, "return", RARE.format(answer)))
+    prompts = []
+
+    def model(prompt):
+        prompts.append(prompt)
+        return f"Here you are:\n```python\n{REACHING}\n```"
+
+    result = check_git("main", ["one", "same", "other"], effort="quick", model=model)
+    assert (result.verdict, [each.samples for each in result.clusters]) == ("accept", [(0, 1), (2,)])
+    assert result.witness.requests == len(prompts) == 3
+    assert all("lending.fines" in prompt and "test_owed" not in prompt for prompt in prompts)
+    (library.root / "../guess.py").write_text(REACHING)
+    status, found = library.json("check", "--git", "main", "one", "same", "other", "--proposed-tests", "../guess.py")
+    assert (status, found["untested"], len(found["differences"])) == (0, [], 1)
+
+
+def test_a_witness_is_not_asked_about_patches_that_all_ran(library):
+    library.branch("capped", CAPPED)
+    library.branch("rewritten", REWRITTEN)
+    result = check_git("main", ["capped", "rewritten"], effort="quick", model=lambda prompt: "")
+    assert (result.verdict, result.witness.requests) == ("accept", 0)

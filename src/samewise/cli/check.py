@@ -7,7 +7,7 @@ from functools import partial
 from samewise.cli import options
 from samewise.cli.answers import add_answer_options, answers_line, check_answer_options, may_ask, save_answers
 from samewise.cli.emitting import add_emit_options, check_emit_options, emit_tests, emitted_files
-from samewise.cli.files import program_files, read_program
+from samewise.cli.files import program_files, read_program, read_proposed_tests
 from samewise.cli.terminal import show
 from samewise.cli.witness import add_witness_options, show_testimony, witness_from
 from samewise.core.errors import InputError
@@ -29,7 +29,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--markdown", action="store_true", help="print a comment for a pull request")
     options.add_ignore_option(group)
     options.add_problem_options(parser)
-    add_witness_options(parser, is_sent="the task, and never the programs")
+    add_witness_options(
+        parser, is_sent="the task and never the programs, or with --git the modules that did not all run"
+    )
     options.add_settings_options(parser)
     options.add_output_options(parser)
     add_answer_options(parser)
@@ -89,16 +91,25 @@ def _run_git(args: argparse.Namespace) -> int:
     from samewise.cli.difference_tests import emit_differences
     from samewise.cli.patches_view import present_patches
     from samewise.repositories.patches import compare_patches
+    from samewise.repositories.result import PatchesResult
 
-    for option in ("prompt", "entry", "example", "requires", "compare", "starter", "preamble", "proposed_tests"):
+    for option in ("prompt", "entry", "example", "requires", "compare", "starter", "preamble"):
         if getattr(args, option, None):
             raise InputError(f"--{option.replace('_', '-')} speaks of one function, and --git judges whole patches")
-    if args.model:
-        raise InputError("--model is not for check --git; give it to diff --git, for one patch at a time")
     check_emit_options(args, args.files)
-    result = compare_patches(args.git, args.files, options.settings_from(args), tests=args.tests)
+    compare = partial(compare_patches, args.git, args.files, options.settings_from(args), tests=args.tests)
+    compare = partial(compare, proposed_tests=read_proposed_tests(args.proposed_tests))
+    result: PatchesResult
+    if witness := witness_from(args):
+        from samewise.witnessing.revisions import patches_with_witness
+
+        result = patches_with_witness(compare, witness)
+    else:
+        result = compare()
     try:
-        return present_patches(result, args, args.files)
+        status = present_patches(result, args, args.files)
+        show_testimony(result, args)
+        return status
     finally:  # Also when the reader of the output has gone.
         if args.emit_tests:
             emit_differences(args.emit_tests, [*result.differences, *result.common], result.import_roots)

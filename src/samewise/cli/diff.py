@@ -69,7 +69,6 @@ def _run_git(args: argparse.Namespace) -> int:
     from samewise.cli.difference_tests import emit_differences
     from samewise.cli.revision_view import present_revisions
     from samewise.repositories import RevisionResult, compare_revisions
-    from samewise.statements.test_files.salvage import as_module
 
     if not args.entry and (args.prompt or args.example or args.requires or args.compare):
         raise InputError("--prompt, --example, --requires and --compare speak of one function; name it with --entry")
@@ -77,12 +76,12 @@ def _run_git(args: argparse.Namespace) -> int:
     tests, args.tests = args.tests, []  # They are read from each version, and not from the disk.
     problem, settings = options.problem_from(args), options.settings_from(args)
     compare = partial(compare_revisions, args.git, args.files, settings, staged=args.staged, problem=problem)
-    compare = partial(compare, tests=tests, proposed_tests=list(map(as_module, problem.proposed_tests)))
+    compare = partial(compare, tests=tests, proposed_tests=problem.proposed_tests)
     result: RevisionResult
     if witness := witness_from(args):
-        from samewise.witnessing.revisions import with_scenarios
+        from samewise.witnessing.revisions import revisions_with_witness
 
-        result = with_scenarios(compare, witness)
+        result = revisions_with_witness(compare, witness)
     else:
         result = compare()
     try:

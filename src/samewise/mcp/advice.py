@@ -10,7 +10,7 @@ from samewise.repositories import RevisionResult
 _OPTION = r"--(example|requires|prompt|tests)\b"
 _FOR_A_COMPARISON = {
     "differs": "If the change in `differences` is not meant, undo it. If it is, tell the user what callers will see.",
-    "incomplete": "Part of the change was not exercised: see `untested`. Add an example or a test that reaches it.",
+    "incomplete": "Part of the change is `untested`. Call again with `proposed_tests` that reach it.",
     "unchanged": "No existing function or class has changed, so there was nothing to compare.",
     "proved": "They are alike within `bounds`. Check that those cover the inputs that callers give.",
     "no_difference_found": "No difference showed, which is no proof. Tell the user of anything in `untested`.",
@@ -33,7 +33,9 @@ def after_patches(result: Result, names: Sequence[str]) -> str:
         return "Mend what `findings` names, or make new patches."
     if result.differences:
         return "Decide from the task which outcome in `differences` is right, add that as a test, and call again."
-    return "Add a test that reaches what is `untested`." if result.untested else "Make more patches, independently."
+    if result.untested:
+        return "Call again with `proposed_tests` that reach what is `untested`."
+    return "Make more patches, independently."
 
 
 def after_diff(result: DiffResult | RevisionResult) -> str:

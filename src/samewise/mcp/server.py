@@ -72,6 +72,9 @@ ProposedTests = Annotated[
 Tests = Annotated[Texts, Field(description="The text of pytest, unittest or doctest files. Assertions are examples.")]
 TestFiles = Annotated[Texts, Field(description="The same as files or folders, by their paths from the project's root.")]
 SuiteFiles = Annotated[Texts, Field(description="Only these of the project's tests, which are found by default.")]
+Scenarios = Annotated[
+    Texts, Field(description="The text of pytest modules that call what is `untested`. Their assertions are ignored.")
+]
 HowHard = Annotated[Effort | None, Field(description="How hard to search.")]
 
 _INSTRUCTIONS = (
@@ -155,6 +158,7 @@ class Tools:
         revision: Annotated[Revision, Field(description="A commit, to compare with the files now; or A..B.")] = "HEAD",
         paths: Annotated[Texts, Field(description="Only these files or folders.")] = (),
         test_files: SuiteFiles = (),
+        proposed_tests: Scenarios = (),
         effort: HowHard = None,
     ) -> Revisions:
         """After a refactoring: compares each changed function and class of the project with its earlier self in git.
@@ -165,7 +169,13 @@ class Tools:
         def work(settings: Settings) -> Answer:
             inside, tests = self._inside(paths or ["."]), self._inside(test_files)
             result = compare_revisions(
-                revision, inside, settings, folder=self._project.root, tests=tests, memory=self._memory
+                revision,
+                inside,
+                settings,
+                folder=self._project.root,
+                tests=tests,
+                proposed_tests=proposed_tests,
+                memory=self._memory,
             )
             return _answer(result, after_diff(result))
 
@@ -178,6 +188,7 @@ class Tools:
             list[str], Field(description="Branches or commits, or the project's patch files or worktrees.")
         ],
         test_files: SuiteFiles = (),
+        proposed_tests: Scenarios = (),
         effort: HowHard = None,
     ) -> Patches:
         """Judges several patches for one task by their behaviour, through the project's own tests. Give three or more.
@@ -189,7 +200,9 @@ class Tools:
             if not (self._project.root / ".git").exists():
                 raise InputError("a patch may reach outside the project; start the server at its repository's root")
             names, tests = list(map(self._project.candidate, candidates)), self._inside(test_files)
-            result = compare_patches(base, names, settings, folder=self._project.root, tests=tests)
+            result = compare_patches(
+                base, names, settings, folder=self._project.root, tests=tests, proposed_tests=proposed_tests
+            )
             return _answer(_briefly(result), after_patches(result, names)) | {"files": names}
 
         return self._run(work, effort)

@@ -24,6 +24,7 @@ from samewise.repositories.result import PatchesResult
 from samewise.repositories.search.splits import Judge, by_key
 from samewise.repositories.search.witnesses import Goal, Witness
 from samewise.repositories.suite.usage import Usage, facts
+from samewise.repositories.unreached import Propose, Unreached, propose_nothing, unreached_in
 from samewise.repositories.verdict import Evidence, Patch, decide
 from samewise.repositories.voting import Tally
 from samewise.sandbox.sandbox import shared_sandbox
@@ -38,9 +39,16 @@ _PROSE = (".md", ".rst", ".txt", ".adoc", ".pyi")
 
 
 def compare_patches(
-    base: str, names: Sequence[str], settings: Settings, *, folder: Path = Path(), tests: Sequence[str] = ()
+    base: str,
+    names: Sequence[str],
+    settings: Settings,
+    *,
+    folder: Path = Path(),
+    tests: Sequence[str] = (),
+    proposed_tests: Sequence[str] = (),
+    propose: Propose = propose_nothing,
 ) -> PatchesResult:
-    """`names` are revisions, patch files or worktrees. `tests` narrows the suite."""
+    """`names` are revisions, patch files or worktrees. The other arguments are as for `compare_revisions`."""
     if not 0 < len(names) <= MAX_CANDIDATES:
         raise InputError(f"give from 1 to {MAX_CANDIDATES} candidates, not {len(names):,}")
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
@@ -70,7 +78,7 @@ def compare_patches(
     if len(versions) == 1:
         return decide(patches, Evidence(), settings)
     with Project(repository, versions, test_files, settings) as project:
-        return decide(patches, _Contest(project, patches).run(suite.__contains__), settings)
+        return decide(patches, _Contest(project, patches).run(suite.__contains__, proposed_tests, propose), settings)
 
 
 def _flaw(number: int, base: Files, version: Version) -> Finding | None:
@@ -107,17 +115,21 @@ class _Contest:
         self._tally = Tally(self._search.bench)
         self._from_base = Goal(0, tuple(self._patches))
 
-    def run(self, is_in_suite: Callable[[str], bool]) -> Evidence:
+    def run(self, is_in_suite: Callable[[str], bool], proposed: Sequence[str], propose: Propose) -> Evidence:
         search, versions = self._search, list(self._patches)
         pairs = [Goal(one, (other,)) for one, other in itertools.combinations(versions, 2)]
         search.leads.goals = list(dict.fromkeys([*pairs, self._from_base, *(Goal(0, (each,)) for each in versions)]))
         suites = [self._project.tests(each, is_in_suite) for each in (0, *versions)]
         search.run_as_written(heapq.merge(*suites, key=lambda test: -test.score), self._count)
+        search.offer(self._project.proposed(proposed))
         search.run()
         if samples := list(self._samples()):
             search.offer(samples)
             search.run(briefly=True)
         self._search_directly()
+        if (unreached := self._unreached()) and (texts := propose(unreached)):
+            search.offer(self._project.proposed(texts))
+            search.run(briefly=True)
         clusters = self._clusters()
         for version, (number, patch) in self._patches.items():
             patch.cluster = next(place for place, members in enumerate(clusters) if version in members)
@@ -153,6 +165,13 @@ class _Contest:
             facts(step).mentions & self._own_names or facts(step).binds & self._own_names for step in usage.steps
         )
         self._tally.add(usage, runs, is_fair=not is_own and self._project.surface.is_public(usage))
+
+    def _unreached(self) -> list[Unreached]:
+        """In the patches that may yet be chosen, those with the most allies first."""
+        versions = [version for cluster in sorted(self._clusters(), key=len, reverse=True) for version in cluster]
+        sound = (version for version in versions if not self._finding(self._patches[version][0], version))
+        edits = ((version, edit) for version in sound for edit in self._project.versions[version].edits)
+        return list(unreached_in(self._project, self._search.targets, edits))
 
     def _clusters(self) -> list[list[int]]:
         clusters: list[list[int]] = []

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from random import Random
 
 from samewise.core.errors import InputError
+from samewise.core.limits import MAX_PROPOSED_CHARACTERS, require_within
 from samewise.core.program import Program
 from samewise.core.scratch import ScratchFolder
 from samewise.core.settings import Settings
@@ -37,6 +38,7 @@ from samewise.repositories.suite.relaxing import relaxed
 from samewise.repositories.suite.rewriting import usages_of
 from samewise.repositories.suite.usage import Usage
 from samewise.sandbox.sandbox import shared_sandbox
+from samewise.statements.test_files.salvage import as_module
 from samewise.worker.project.protocol import Tree
 
 _PROBED_CALLERS, _MOST_TEST_ROOTS, _MOST_PROPOSED = 10, 20, 300
@@ -146,7 +148,9 @@ class Project(ExitStack):
 
     def proposed(self, texts: Sequence[str]) -> list[Usage]:
         """The calls in unchecked test modules. A text with no test in it is taken as one scenario."""
-        files = {f"test_proposed_{number}.py": text.encode(errors="replace") for number, text in enumerate(texts)}
+        require_within("".join(texts), MAX_PROPOSED_CHARACTERS, "the text of the proposed tests")
+        sources = (as_module(text).encode(errors="replace") for text in texts)
+        files = {f"test_proposed_{number}.py": source for number, source in enumerate(sources)}
         modules = SuiteModules(self.versions[0].files | files)
         usages = []
         for module in filter(None, map(modules.get, files)):

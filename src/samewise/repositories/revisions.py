@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from samewise.core.errors import InputError
 from samewise.core.problem import Problem
@@ -23,20 +23,10 @@ from samewise.repositories.search.pacing import LIMITS
 from samewise.repositories.search.splits import Judge
 from samewise.repositories.search.witnesses import Witness
 from samewise.repositories.suite.usage import Usage, facts
+from samewise.repositories.unreached import Propose, propose_nothing, unreached_in
 from samewise.sandbox.sandbox import shared_sandbox
 
 _MOST_IMPORTED = 40
-
-
-class Unreached(NamedTuple):
-    """A changed function or class that no scenario has run all of."""
-
-    module: str
-    source: str
-    """Of the whole module, after the change."""
-    name: str
-    lines: tuple[str, ...]
-    """Each with its file and number."""
 
 
 def compare_revisions(
@@ -49,7 +39,7 @@ def compare_revisions(
     problem: Problem | None = None,
     tests: Sequence[str] = (),
     proposed_tests: Sequence[str] = (),
-    propose: Callable[[Sequence[Unreached]], Sequence[str]] = lambda unreached: (),
+    propose: Propose = propose_nothing,
     memory: Memory | None = None,
 ) -> RevisionResult:
     """`problem` gives the one name to compare, with its examples and its precondition. `tests` narrows the suite.
@@ -106,7 +96,7 @@ class _Comparison:
         self,
         is_in_suite: Callable[[str], bool],
         proposed: Sequence[str],
-        propose: Callable[[Sequence[Unreached]], Sequence[str]],
+        propose: Propose,
     ) -> list[Change]:
         version, entry = self._version, self._problem.entry_point
         settled = [each for each in version.found.settled if version.keeps(each.path) and entry in (None, each.name)]
@@ -139,7 +129,9 @@ class _Comparison:
         if samples:
             search.offer(samples)
             search.run(briefly=True)
-        if not search.leads.witnesses and (unreached := list(self._unreached())) and (texts := propose(unreached)):
+        unsettled = ((AFTER, edit) for edit in version.edits if edit not in self._fallback.settled)
+        unreached = [] if search.leads.witnesses else list(unreached_in(self._project, search.targets, unsettled))
+        if unreached and (texts := propose(unreached)):
             search.offer(self._project.proposed(texts))
             search.run(briefly=True)
         self.tests_run, self.best_scenarios = search.tests_run, search.best_scenarios()
@@ -157,12 +149,6 @@ class _Comparison:
                     tests.append(each.test)
                 differences.append(each if each.test in tests else replace(each, test=""))
             yield replace(change, differences=tuple(differences))
-
-    def _unreached(self) -> Iterator[Unreached]:
-        for edit in self._version.edits:
-            if edit not in self._fallback.settled and (lines := self._search.targets.unreached(AFTER, edit)):
-                module = edit.pair.after
-                yield Unreached(self._project.place(AFTER, module)[1], module.outline.source, edit.name, tuple(lines))
 
     def _imports(self) -> Iterator[Usage]:
         """Each module that has changed, or that imports what has, must still load."""

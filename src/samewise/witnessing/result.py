@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from samewise.core.result import DiffResult, Result
-from samewise.repositories.result import RevisionResult
+from samewise.repositories.result import PatchesResult, RevisionResult
 from samewise.solving.result import Testimony
 
 
@@ -20,6 +20,11 @@ class WitnessedDiff(DiffResult):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class WitnessedRevisions(RevisionResult):
+    witness: Testimony
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WitnessedPatches(PatchesResult):
     witness: Testimony
 
 
