@@ -15,6 +15,9 @@ from samewise.worker.protocol import pack
 if TYPE_CHECKING:
     from samewise.inputs.worlds.wants import Wants
 
+PLAUSIBLE = 0.4
+"""An input that has this chance of being legal is worth the user's attention."""
+
 
 class Variation(NamedTuple):
     """A way to make more than a plain call of an input. It holds for simpler inputs too, so the scenario can shrink."""
@@ -23,6 +26,8 @@ class Variation(NamedTuple):
     """From the arguments to the scenario's code."""
     repeats_answer: bool = False
     """A program that keeps no state answers as it does to the plain call."""
+    enters: bool = False
+    """The call stands in a `with` statement."""
 
 
 @dataclass(eq=False)

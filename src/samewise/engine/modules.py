@@ -30,23 +30,29 @@ def compare_pair(problem: Problem, settings: Settings, progress: Progress = sile
     public = _public_names(outlines[0]) if outlines else []
     if outlines is None or not public:
         return compare(problem)
+    if len(public) == 1:
+        interface, programs = _extracted(problem)
+        found = compare_programs(problem, settings, interface, programs, progress)
+        return with_top_level(found, *outlines, public) if interface.name else found
     main = None
-    if len(public) == 1 or problem.examples or problem.requires or problem.compare:
+    if problem.examples or problem.requires or problem.compare:
         main = _extracted(problem)[0].name
     elif outlines[0].reads_stdin:
         with suppress(InputError):
             main = _extracted(problem)[0].name
     if main == "":
         return compare(problem)
-    found = compare(problem) if len(public) == 1 else _compare_each(problem, compare, outlines, main)
-    return with_top_level(found, *outlines, public)
+    return with_top_level(_compare_each(problem, compare, outlines, public, main), *outlines, public)
 
 
 def _compare_each(
-    problem: Problem, compare: Callable[[Problem], DiffResult], outlines: tuple[Outline, Outline], main: str | None
+    problem: Problem,
+    compare: Callable[[Problem], DiffResult],
+    outlines: tuple[Outline, Outline],
+    public: list[str],
+    main: str | None,
 ) -> DiffResult:
     """`main` is the one to which the user's options apply."""
-    public = _public_names(outlines[0])
     changed = [name for name in public if name == main or not is_unchanged(*outlines, name)] or public[-1:]
     bare = Problem(samples=problem.samples, preamble=problem.preamble, user_tests=problem.user_tests)
     bare = replace(bare, proposed_tests=problem.proposed_tests)

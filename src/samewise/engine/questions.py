@@ -13,7 +13,7 @@ from samewise.core.encoding import decode
 from samewise.core.result import Question
 from samewise.core.trace import WANTS, Trace
 from samewise.engine.candidate import Candidate
-from samewise.engine.case import Case
+from samewise.engine.case import PLAUSIBLE, Case
 from samewise.engine.specification import Specification
 from samewise.engine.table import Table
 from samewise.inputs.prior.traits import kinds_of
@@ -22,7 +22,6 @@ _QUESTIONS = 2
 _READABLE = 120
 _TELLING_SIZE = 6
 _FAR_TOO_LARGE = 12
-_PLAUSIBLE = 0.4
 _MOST_ITEMS = 20
 _NO_ANSWERS = ("null", '{"record":["it",[]]}')
 """What a step gives that only changes the object."""
@@ -45,7 +44,7 @@ def find_questions(table: Table, spec: Specification, chosen: Candidate) -> tupl
         size, weight, spelling = case.complexity
         distance = abs(size - _TELLING_SIZE) + abs(min(weight, 1e6) - 3 * _TELLING_SIZE) / _TELLING_SIZE
         novelty = case.chance * sum(_WORTH[kind] for kind, _ in features - known)
-        is_poor_start = not known and (case.chance < 1 or _is_bland(case, trace))
+        is_poor_start = not known and (case.chance < 1 or trace.kind != "value" or _is_bland(case, decode(trace.text)))
         return distance > _FAR_TOO_LARGE, is_poor_start, -round(novelty / (1 + distance / 20), 6), distance, spelling
 
     questions: list[Question] = []
@@ -60,7 +59,7 @@ def find_questions(table: Table, spec: Specification, chosen: Candidate) -> tupl
 def _can_ask(spec: Specification, case: Case, trace: Trace) -> bool:
     return (
         trace.answered
-        and case.chance >= _PLAUSIBLE
+        and case.chance >= PLAUSIBLE
         and not counted_aspects(trace, Rules())
         and not (case.scenario.code or case.scenario.world or trace.aspect(WANTS))
         and len(trace.text) < _READABLE
@@ -74,7 +73,8 @@ def _features(case: Case, trace: Trace) -> Iterator[Feature]:
     yield from (("way", bit) for bit in range(trace.covered.bit_length() - 1) if trace.covered >> bit & 1)
     yield "answer", trace.text
     if trace.kind == "value" and len(trace.text) < _READABLE:
-        yield "answer", (type(decode(trace.text)).__name__, _is_bland(case, trace))
+        answer = decode(trace.text)
+        yield "answer", (type(answer).__name__, _is_bland(case, answer))
     for place, value in enumerate(case.args if len(case.packed) < MAX_SHOWN else ()):
         yield from (("trait", (place, kind)) for kind in kinds_of(value))
         if isinstance(value, str | list | tuple):
@@ -84,9 +84,8 @@ def _features(case: Case, trace: Trace) -> Iterator[Feature]:
             yield from (("item", (place, item)) for item in items)
 
 
-def _is_bland(case: Case, trace: Trace) -> bool:
-    """A refusal, or an answer that is empty or echoes the input, would be the same under most readings of the task."""
-    value: Any = decode(trace.text) if trace.kind == "value" else None
+def _is_bland(case: Case, value: Any) -> bool:
+    """An answer that is empty or echoes the input would be the same under most readings of the task."""
     return value in case.args or (not value and value is not False)
 
 

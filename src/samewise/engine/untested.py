@@ -7,6 +7,7 @@ from samewise.core.display import shorten, show_scenario
 from samewise.core.program import Parameter
 from samewise.core.values import Drained
 from samewise.engine.candidate import Candidate
+from samewise.engine.case import PLAUSIBLE
 from samewise.engine.examples import is_broken
 from samewise.engine.investigation import Investigation
 from samewise.engine.reach import Reach, reach_of
@@ -15,7 +16,6 @@ from samewise.engine.user_tests import tests_not_run
 from samewise.programs.statements import Line, lines_of
 
 _MOST_LINES = 5
-_PLAUSIBLE = 0.4
 
 
 class Gap(NamedTuple):
@@ -121,7 +121,7 @@ def _doubtful_crash(investigation: Investigation, each: Candidate) -> Iterator[G
     """It is no finding, but only the user can say whether the input may occur."""
     pairs = zip(investigation.table.cases, each.traces, strict=True)
     crashes = [
-        (case, trace) for case, trace in pairs if trace.kind == "crash" and trace.text and _PLAUSIBLE <= case.chance < 1
+        (case, trace) for case, trace in pairs if trace.kind == "crash" and trace.text and PLAUSIBLE <= case.chance < 1
     ]
     if crashes and not investigation.spec.is_guessed and investigation.spec.interface.kind in ("function", "method"):
         case, trace = min(crashes, key=lambda pair: (-pair[0].chance, pair[0].complexity))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from samewise.programs.outline import Function, is_bare_constant
+from samewise.repositories.suite.usage import last_name
 
 _BLOCKS = ("body", "orelse", "finalbody")
 _MESSAGES = ("warn", "debug", "info", "warning", "error", "exception")
@@ -95,8 +96,7 @@ def bare(node: ast.stmt) -> ast.stmt:
 
 def is_message(node: ast.AST) -> bool:
     """Whether it raises, warns or logs, so that its text is for people."""
-    callee = node.func if isinstance(node, ast.Call) else None
-    return isinstance(node, ast.Raise) or (getattr(callee, "attr", None) or getattr(callee, "id", None)) in _MESSAGES
+    return isinstance(node, ast.Raise) or (isinstance(node, ast.Call) and last_name(node) in _MESSAGES)
 
 
 def mentions(node: ast.AST) -> set[str]:

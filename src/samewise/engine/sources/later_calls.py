@@ -9,7 +9,7 @@ from typing import Any
 from samewise.core.calls import calls_for
 from samewise.core.display import show_call, show_entry, show_value
 from samewise.core.encoding import decode
-from samewise.core.program import Args, Parameter
+from samewise.core.program import Args, Interface, Parameter
 from samewise.core.trace import WANTS
 from samewise.core.values import Record
 from samewise.engine.case import Case, Variation
@@ -45,12 +45,11 @@ def later_calls(investigation: Investigation, table: Table) -> Iterator[Iterable
             for plain, neighbour in zip(inputs, inputs[1:] + inputs[:1], strict=True)
             for other, times in ((plain, 1), (neighbour, 1), (plain, _MANY_CALLS))
         ]
+        lenders = [case.plain or () for case in table.cases]
         yield [
             table.case(plain, Variation(partial(_closure, investigation, spec.realised(other), 1)))
             for plain in inputs
-            for other in _with_one_borrowed(
-                plain, [case.plain or () for case in table.cases], spec.interface.parameters
-            )
+            for other in _with_one_borrowed(plain, lenders, spec.interface.parameters)
             if contains(table.domain, other)
         ]
         if investigation.exact and any("Callable" in (each.annotation or "") for each in spec.interface.parameters):
@@ -158,15 +157,18 @@ def _then_read(investigation: Investigation, name: str, count: int | None, args:
 def _closure(investigation: Investigation, other: Args, times: int, args: Args) -> str:
     """The function that is returned may count or remember, so it is kept, and called again."""
     interface = investigation.spec.interface
-    *making, last = map(show_call, calls_for(interface.parameters, args))
-    earlier = show_call(calls_for(interface.parameters, other)[-1])
+    (making, last), (_, earlier) = _making_and_call(interface, args), _making_and_call(interface, other)
     attempt = f"with contextlib.suppress(Exception): returned{earlier}"
-    made = f"returned = {show_entry(interface)}{''.join(making)}"
-    return standing_alone(investigation, made, *[attempt] * times, f"returned{last}")
+    return standing_alone(investigation, f"returned = {making}", *[attempt] * times, f"returned{last}")
 
 
 def _wrapping(investigation: Investigation, args: Args) -> str:
     """Whether a decorator keeps the name, docstring and signature of what it is given."""
-    interface = investigation.spec.interface
-    *making, _ = map(show_call, calls_for(interface.parameters, args))
-    return standing_alone(investigation, f"hasattr({show_entry(interface)}{''.join(making)}, '__wrapped__')")
+    making, _ = _making_and_call(investigation.spec.interface, args)
+    return standing_alone(investigation, f"hasattr({making}, '__wrapped__')")
+
+
+def _making_and_call(interface: Interface, args: Args) -> tuple[str, str]:
+    """The code that gives the returned function, and the brackets that call it."""
+    *making, last = map(show_call, calls_for(interface.parameters, args))
+    return show_entry(interface) + "".join(making), last

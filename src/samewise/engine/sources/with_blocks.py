@@ -26,15 +26,15 @@ _OF_THE_PROCESS = ("os.environ.items() ^ variables", "os.getcwd() == folder")
 
 def with_blocks(investigation: Investigation, table: Table) -> Iterator[Iterable[Case]]:
     if has_calls(investigation) and any(trace.text == _BARE for each in table.candidates for trace in each.traces):
-        variations = [Variation(partial(_in_a_block, investigation, block)) for block in _BLOCKS]
+        variations = [Variation(partial(_in_a_block, investigation, block), enters=True) for block in _BLOCKS]
         yield [table.case(args, variation) for args in telling_inputs(table, _INPUTS) for variation in variations]
 
 
 def has_unentered_answers(table: Table) -> bool:
     """Such as a method's, or one inside a tuple. They look alike whatever they would do."""
-    is_entered = any("LookupError" in case.scenario.code and 0 in case.labels for case in table.cases)
-    texts = (trace.text for each in table.candidates for trace in each.traces if UNENTERED in trace.text)
-    return any(text != _BARE or not is_entered for text in texts if _BARE in text)
+    is_entered = any(case.variation and case.variation.enters and 0 in case.labels for case in table.cases)
+    texts = (trace.text for each in table.candidates for trace in each.traces if _BARE in trace.text)
+    return any(text != _BARE or not is_entered for text in texts)
 
 
 def _in_a_block(investigation: Investigation, block: str, args: Args) -> str:
