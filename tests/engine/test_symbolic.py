@@ -3,6 +3,7 @@
 import pytest
 
 import samewise
+from samewise.engine import symbolic
 
 LOOP = "def f(xs):\n    total = 0\n    for x in xs:\n        total += x\n    return total"
 
@@ -48,3 +49,22 @@ def test_a_rare_condition_on_a_list():
 def test_a_hang_that_only_the_solver_reaches_does_not_hold_it_up():
     hanging = "def f(n):\n    if n * 3 == 3000009:\n        while True: pass\n    return n"
     assert samewise.diff("def f(n: int): return n", hanging).result != "proved"
+
+
+@pytest.mark.parametrize(
+    "condition", ["n * 3 == 3000009", "rest == 0", "(n + 5) % 7919 == 4001 and n > 0"], ids=["sum", "variable", "two"]
+)
+def test_check_solves_a_condition_that_no_input_took(condition):
+    rare = f"def f(n: int):\n    rest = 3 * n - 3000009\n    return 0 if {condition} else n"
+    result = samewise.check(["def f(n: int): return n", rare])
+    assert len(result.clusters) == 2
+
+
+def test_check_spends_no_solver_on_a_guard(monkeypatch):
+    asked = []
+    monkeypatch.setattr(symbolic, "compare_symbolically", lambda *given: asked.append(given))
+    guarded = "def f(n: int):\n    if not isinstance(n, int) or n < 0:\n        raise ValueError\n    return n"
+    samewise.check(["def f(n: int): return n", guarded], requires="n >= 0")
+    assert not asked
+    samewise.check(["def f(n: int): return n", guarded.replace("n < 0", "n + 1 < 0")], requires="n >= 0")
+    assert asked

@@ -20,6 +20,7 @@ ENDLESS = {
 DEADLOCKS = {
     "a lock taken twice": "lock = threading.Lock(); lock.acquire(); lock.acquire()",
     "two threads": "t = threading.Thread(target=queue.Queue().get); t.start(); t.join()",
+    "a pipe that nobody fills": "os.read(os.pipe()[0], 1)",
     "a future": "asyncio.run(asyncio.Event().wait())",
 }
 # Each goes round many times with its plain variables the same, and then ends.
@@ -36,13 +37,14 @@ FINITE = {
     "the same loop again": "for _ in range(N):\n        i = 1\n        while i: i = 0",
     "an inner import": "def more():\n        import random; return random.random() > 1 / N\n    while more(): pass",
     "a thread": "done = []; threading.Timer(0.1, done.append, [1]).start()\n    while not done: pass",
+    "a pipe": "out, into = os.pipe(); threading.Timer(0.1, os.write, [into, b'x']).start(); os.read(out, 1)",
     "a timed wait": "threading.Event().wait(0.1)",
     "a slow thread": "t = threading.Thread(target=sum, args=[range(10**7)]); t.start(); t.join()",
     "an alarm": "lock = threading.Lock(); lock.acquire(); signal.signal(signal.SIGALRM, lambda *_: lock.release())\n"
     "    signal.setitimer(signal.ITIMER_REAL, 0.1); lock.acquire()",
 }
 MODULE = """
-import asyncio, itertools, queue, random, signal, threading
+import asyncio, itertools, os, queue, random, signal, threading
 N, steps = 50_000, 0
 def half(n): return n // 2
 def step():

@@ -32,11 +32,15 @@ class Facts(NamedTuple):
     """What it imports from modules, as `module.name`."""
     names: frozenset[str] = frozenset()
     """Every variable, attribute and part of an import that it mentions."""
+    uses: frozenset[str] = frozenset()
+    """The variables and attributes alone."""
     constants: frozenset[object] = frozenset()
     defines: frozenset[str] = frozenset()
     """Its top-level functions and classes."""
     keeps_state: bool = True
     """One call may leave something behind for the next."""
+    only_imports: bool = False
+    """Its top level binds no name in any other way."""
     rebinds_globals: bool = False
     """It does so on purpose, with `global`."""
     is_async: bool = False
@@ -75,8 +79,10 @@ def facts_of(source: str) -> Facts:
     imports = [alias.name for node in by_kind.get(ast.Import, ()) for alias in node.names]
     imports += ["." * node.level + (node.module or "") for node in by_kind.get(ast.ImportFrom, ())]
     attributes = by_kind.get(ast.Attribute, [])
-    names = {node.id for node in by_kind.get(ast.Name, ())} | {node.attr for node in attributes}
-    names |= {part for name in (*imports, *(a.name for a in by_kind.get(ast.alias, ()))) for part in name.split(".")}
+    uses = {node.id for node in by_kind.get(ast.Name, ())} | {node.attr for node in attributes}
+    names = uses | {
+        part for name in (*imports, *(a.name for a in by_kind.get(ast.alias, ()))) for part in name.split(".")
+    }
     keeps_state = (
         ast.Global in by_kind
         or not all(map(_is_inert, tree.body))
@@ -90,9 +96,12 @@ def facts_of(source: str) -> Facts:
         imports=tuple(dict.fromkeys(imports)),
         members=tuple(f"{node.module}.{each.name}" for node in by_kind.get(ast.ImportFrom, ()) for each in node.names),
         names=frozenset(names),
+        uses=frozenset(uses),
         constants=frozenset(node.value for node in by_kind.get(ast.Constant, ())),
         defines=frozenset(node.name for node in tree.body if isinstance(node, _DEFINITIONS)),
         keeps_state=keeps_state,
+        only_imports=ast.NamedExpr not in by_kind
+        and all(isinstance(node, ast.Import | ast.ImportFrom | ast.Expr) for node in tree.body),
         rebinds_globals=ast.Global in by_kind,
         is_async=ast.AsyncFunctionDef in by_kind,
         is_recursive=_is_recursive(by_kind),

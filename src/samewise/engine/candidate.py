@@ -92,19 +92,23 @@ class Candidate:
         Once it has answered, its table is made, and `startup` says how long that takes.
         """
         may_fill_a_table = self.facts.fills_large_table and not any(trace.answered for trace in self.traces)
-        return _TABLE_PATIENCE if may_fill_a_table or self._imports(_SLOW_LIBRARIES) else 1
+        return _TABLE_PATIENCE if may_fill_a_table or self._imports_slow else 1
 
     @cached_property
     def is_self_contained(self) -> bool:
         """Whether its code shows that no call can leave anything behind in its process. A script is run anew."""
         _, needs_world = needs_of(self.subject.preamble, self.subject.source)
         keeps_state = self.facts.keeps_state and self.subject.interface.kind != "script"
-        return not (needs_world or keeps_state or self.facts.may_vary or self.subject.preamble)
+        return facts_of(self.subject.preamble).only_imports and not (needs_world or keeps_state or self.facts.may_vary)
 
     @property
     def is_costly(self) -> bool:
         """A call into such a library takes as long as a thousand plain ones. It gets the time, but few such calls."""
         return self._imports_costly or "pandas" in self.runner.libraries
+
+    @cached_property
+    def _imports_slow(self) -> bool:
+        return self._imports(_SLOW_LIBRARIES)
 
     @cached_property
     def _imports_costly(self) -> bool:

@@ -22,25 +22,31 @@ from samewise.sandbox.runner import Run, run_all
 
 _SEEDS = 12
 _FIRST_TRY = 0.1
-"""The share of the ample time that a program gets before it is known to be worth waiting for."""
+"""The share of the ample time that a program with a large library gets before it is known to be worth waiting for."""
 
 
 def run_examples(investigation: Investigation) -> None:
     """They come first, so the nth case is the nth example. A program that has failed one is not waited for."""
     table, examples = investigation.table, investigation.spec.examples
     cases = [example_case(table, example) for example in examples]
-    results = _run(table, dict.fromkeys(table.candidates, cases), table.budget.patient_call * _FIRST_TRY)
-    unfinished = {}
+    results = _run(table, dict.fromkeys(table.candidates, cases), in_haste=True)
+    waiting = []
     for each, traces in results.items():
         done = next((place for place, o in enumerate(traces) if o.kind in ("timeout", "skipped")), len(traces))
         each.marks = _marks(table, examples, traces[:done])
-        if done < len(cases) and investigation.is_viable(each):
-            unfinished[each] = cases[done:]
+        if done < len(cases) and _is_worth_waiting_for(investigation, each):
+            waiting.append(each)
             each.runner.close()  # It may have been stopped halfway through filling a table that it keeps.
-    for each, traces in _run(table, unfinished).items():
-        done = len(each.marks)
-        results[each][done:] = traces
-        each.marks += _marks(table, examples[done:], traces)
+    while waiting:
+        for each, [trace] in _run(table, {each: [cases[len(each.marks)]] for each in waiting}).items():
+            results[each][len(each.marks)] = trace
+            each.marks.append(mark(table.oracle, examples[len(each.marks)], trace))
+            if (
+                trace.kind == "timeout"
+                or len(each.marks) == len(cases)
+                or not _is_worth_waiting_for(investigation, each)
+            ):
+                waiting.remove(each)
     _run_in_worlds(table, examples, cases, results)
     for each, traces in results.items():
         if investigation.is_viable(each):
@@ -58,6 +64,12 @@ def run_examples(investigation: Investigation) -> None:
             for each in table.candidates:
                 each.marks[place] = "skipped"
     table.record(cases, list(results.values()))
+
+
+def _is_worth_waiting_for(investigation: Investigation, each: Candidate) -> bool:
+    """A failed doctest may yet turn out to be broken itself, or to need a world."""
+    marked = zip(investigation.spec.examples, each.marks, strict=False)
+    return investigation.is_viable(each) or all(example.code for example, its in marked if its == "failed")
 
 
 def _run_in_worlds(
@@ -138,11 +150,12 @@ def _is_in_doubt(table: Table, place: int, example: Example, traces: Sequence[Tr
     return bool(answers) and (is_unsure or max(answers.values()) > max(len(traces) / 2, 1))
 
 
-def _run(table: Table, work: dict[Candidate, list[Case]], seconds: float | None = None) -> dict[Candidate, list[Trace]]:
+def _run(table: Table, work: dict[Candidate, list[Case]], *, in_haste: bool = False) -> dict[Candidate, list[Trace]]:
     runs = []
     for number, (each, cases) in enumerate(work.items()):
         limits = each.patient_limits(table.budget)
-        if seconds:
+        if in_haste:
+            seconds = table.budget.patient_call * _FIRST_TRY if each.is_costly else table.budget.call
             limits = limits._replace(call=seconds, total=limits.call)
         runs.append(Run(each.runner, [case.packed for case in cases], limits, number))
     return dict(zip(work, run_all(runs), strict=True))

@@ -27,6 +27,8 @@ _GROWTH = 3
 _FEWEST_STEPS, _MOST_STEPS = 7, 16
 _MEASURABLE = 0.012
 """Shorter times say too little about growth."""
+_STEADY = 0.04
+"""From here on, noise is a small part of a time, and half the margin will do."""
 _LONGEST_WAIT = 0.4
 _HOPELESS = 10_000
 _MARGIN = 4
@@ -55,9 +57,12 @@ class _Climb:
         return start + (seconds - start) * math.exp(min(max(min(slopes), 0) * (fraction - last), 200))
 
     def is_settled(self, limit: float, following: float) -> bool:
-        if self.points[-1][1] - self.candidate.startup < max(_MEASURABLE, self.candidate.startup / 2):
+        """The next step would take several times as long as all before it, so it is taken only in doubt."""
+        startup, predicted = self.candidate.startup, self.predicted(1)
+        seconds = self.points[-1][1] - startup
+        if seconds < max(_MEASURABLE / 3 if predicted > limit * _HOPELESS else _MEASURABLE, startup / 2):
             return False
-        is_clear = not limit / _MARGIN < self.predicted(1) < limit * _MARGIN
+        is_clear = not limit / (_MARGIN / 2 if seconds > _STEADY else _MARGIN) < predicted < limit * _MARGIN
         return (is_clear and len(self.points) > 2) or self.predicted(following) > self.wait(limit)
 
     def wait(self, limit: float) -> float:

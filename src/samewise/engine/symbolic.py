@@ -14,6 +14,7 @@ from samewise.engine.candidate import Candidate
 from samewise.engine.clusters import find_clusters
 from samewise.engine.effort import Budget
 from samewise.engine.investigation import Investigation
+from samewise.engine.open_conditions import has_open_condition
 from samewise.engine.oracle import expression_as_function
 from samewise.engine.reruns import settle_timeouts
 from samewise.inputs.membership import contains
@@ -32,15 +33,15 @@ _FAR_FETCHED = re.compile(r'\{"record"|NaN|Infinity|e\+\d{3}|0x\w{32}')
 def challenge_leader(investigation: Investigation) -> None:
     """Spends the solver on the cluster about to be accepted, where it has different programs to tell apart."""
     table = investigation.table
-    if not table.budget.solver_paths:
+    if not table.budget.solver_paths or _is_beyond_the_solver(investigation):
         return
     viable = set(investigation.viable())
     for cluster in find_clusters(table):
         members = [each for number in cluster if (each := table.candidates[number]) in viable]
         if members:
             # Where concrete runs took every condition both ways, the solver was never seen to add a split.
-            unexplored = [each for each in members if each.coverage < 1]
-            group = [*unexplored[: _MOST_PROGRAMS - 1], *(each for each in members if each.coverage == 1)]
+            unexplored = [each for each in members if len(members) > 1 and has_open_condition(each)]
+            group = [*unexplored[: _MOST_PROGRAMS - 1], *(each for each in members if each not in unexplored)]
             if len(members) > 1 and (unexplored or investigation.settings.effort == "thorough"):
                 compare_symbolically(investigation, group[:_MOST_PROGRAMS])
             return
@@ -53,14 +54,9 @@ def solver_seconds(budget: Budget, patience: int) -> float:
 def compare_symbolically(investigation: Investigation, group: Sequence[Candidate], patience: int = 1) -> bool:
     """Adds what the solver finds to the table, and says whether it proved the programs alike."""
     table, problem, interface = investigation.table, investigation.problem, investigation.spec.interface
-    shapes = [part for variable in table.domain.variables for part in parts(variable.shape)]
-    # CrossHair is installed beside samewise, not in the user's interpreter. It is given plain arguments only.
-    is_beyond = investigation.settings.python or investigation.spec.forms or interface.kind in ("script", "class")
-    is_beyond = is_beyond or any(
-        isinstance(value, Source) for shape in shapes for value in getattr(shape, "values", ())
-    )
-    is_beyond = is_beyond or any(trace.aspect(WANTS) for each in group for trace in each.traces)  # It has no world.
-    if not table.budget.solver_paths or is_beyond or Unknown() in shapes or len({e.subject.project for e in group}) > 1:
+    needs_world = any(trace.aspect(WANTS) for each in group for trace in each.traces)
+    projects = {each.subject.project for each in group}
+    if not table.budget.solver_paths or needs_world or len(projects) > 1 or _is_beyond_the_solver(investigation):
         return False
     puzzle = SolverQuery(
         subjects=tuple(replace(each.subject, coverage=None) for each in group),
@@ -82,6 +78,16 @@ def compare_symbolically(investigation: Investigation, group: Sequence[Candidate
         table.add(table.cases_of(finds))
         settle_timeouts(table, group)
     return reply.ending == "done" and reply.lines == [PROVED] and all(each.facts.is_modelled for each in group)
+
+
+def _is_beyond_the_solver(investigation: Investigation) -> bool:
+    """CrossHair is installed beside samewise, not in the user's interpreter. It is given plain arguments only."""
+    spec = investigation.spec
+    if investigation.settings.python or spec.forms or spec.interface.kind in ("script", "class"):
+        return True
+    shapes = [part for variable in investigation.table.domain.variables for part in parts(variable.shape)]
+    values = (value for shape in shapes for value in getattr(shape, "values", ()))
+    return Unknown() in shapes or any(isinstance(value, Source) for value in values)
 
 
 def _inputs_in(lines: Sequence[str], investigation: Investigation) -> list[Args]:

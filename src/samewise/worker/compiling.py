@@ -32,7 +32,8 @@ def compile_subject(subject: Subject) -> Compiled:
             probes.instrument(tree)
         source = tree
     code = _compile(source, FILENAME)
-    return Compiled(marshal.dumps(code), _preamble(subject.preamble), probes.conditions, facts_of(subject.source))
+    count = len(probes.conditions)
+    return Compiled(marshal.dumps(code), _preamble(subject.preamble), count, facts_of(subject.source))
 
 
 @functools.lru_cache(maxsize=1)

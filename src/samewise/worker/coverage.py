@@ -42,8 +42,10 @@ class Coverage:
 class Probes:
     """Rewrites a syntax tree in place."""
 
-    def __init__(self) -> None:
-        self.conditions = 0
+    def __init__(self, first: int = 0) -> None:
+        self._first = first
+        self.conditions: list[ast.expr] = []
+        """They are numbered from `first`. The nth has the bits 2n, for true, and 2n + 1."""
 
     def mark_lines(self, tree: ast.AST) -> None:
         """Instead of conditions, records the line of each statement that is run."""
@@ -90,10 +92,10 @@ class Probes:
             node.operand = self._visit(node.operand, True)
             return node
         self.instrument(node)
-        if not (is_test or kind is ast.Compare) or self.conditions >= _MAX_CONDITIONS:
+        bit = 2 * (self._first + len(self.conditions))
+        if not (is_test or kind is ast.Compare) or bit >= 2 * _MAX_CONDITIONS:
             return node
-        bit = 2 * self.conditions
-        self.conditions += 1
+        self.conditions.append(node)
         if not is_test:  # Its value is kept as it is, since a comparison may give an array.
             return _call(_PROBE, bit, node, node)
         # `not take(bit) if test else take(bit + 1)` is as true as the test, and calls no function written in Python.

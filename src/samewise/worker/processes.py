@@ -2,6 +2,7 @@
 
 import os
 import signal
+import stat
 import sys
 import time
 
@@ -19,6 +20,9 @@ else:
         "x86_64": {202: 0, 232: 0xFFFFFFFF, 281: 0xFFFFFFFF},
         "aarch64": {98: 0, 22: 0xFFFFFFFF},
     }.get(os.uname().machine, {})
+
+    _TRANSFERS = {"x86_64": (0, 1), "aarch64": (63, 64)}.get(os.uname().machine, ())
+    """The numbers of read and write."""
 
     def cpu_time(pid: int) -> float:
         return time.clock_gettime(~pid << 3 | 2)  # What `clock_getcpuclockid` gives.
@@ -51,6 +55,8 @@ else:
 
     def _waits_endlessly(thread: str) -> bool:
         number, *arguments = _read(f"{thread}/syscall").split()
+        if int(number) in _TRANSFERS:
+            return stat.S_ISFIFO(os.stat(f"{thread}/fd/{int(arguments[0], 16)}").st_mode)  # noqa: PTH116
         forever = _ENDLESS_WAITS.get(int(number))
         return forever is not None and int(arguments[3], 16) & (forever or -1) == forever
 

@@ -11,6 +11,9 @@ _SCALARS = frozenset([type(None), bool, int, float, str, bytes, complex])
 
 def shared_objects(result: Any, arguments: Iterable[tuple[str, Any]], drained: dict[int, list[Any]]) -> list[str]:
     """Sentences such as `result[1] is result[0]`. `drained` holds what each iterator in the result gave."""
+    arguments = [each for each in arguments if type(each[1]) not in _SCALARS]
+    if _is_flat(result) and all(value is not result and _is_flat(value) for _, value in arguments):
+        return []  # As for most calls.
     paths: dict[int, Any] = {}
     shared = []
     for name, root in (*arguments, ("result", result)):
@@ -22,6 +25,10 @@ def shared_objects(result: Any, arguments: Iterable[tuple[str, Any]], drained: d
             elif root is result and name == "result" and _can_change(value):
                 shared.append(f"{_spelt(path)} is {_spelt(paths[id(value)])}")
     return sorted(shared)[:_MOST]
+
+
+def _is_flat(value: Any) -> bool:
+    return type(value) in (list, tuple) and _SCALARS.issuperset(map(type, value))
 
 
 def _parts(value: Any, drained: dict[int, list[Any]]) -> Iterable[tuple[Any, Any]]:

@@ -60,7 +60,7 @@ class Search:
         self._queue = SuiteQueue(tests) if tests else self._queue
         limits = LIMITS["quick"] if briefly and self._limits.mutants < LIMITS["thorough"].mutants else self._limits
         pace = Pace(limits, len({line.function.name for _, line in self.targets.changed.values()}))
-        corpus, has_tests, found = self._corpus, True, len(self.leads.witnesses)
+        corpus, has_tests, found = self._corpus, True, 0
         while self.leads.open_goals():
             started, is_reached = self._clock(), self.targets.all_reached()
             if has_tests and pace.wants_tests(has_seeds=bool(corpus.entries), is_reached=is_reached):

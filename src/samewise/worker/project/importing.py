@@ -82,8 +82,7 @@ class Importer:
                 source = ast.parse(source, file)
                 _Ways(self._tree.conditions.get(path, {})).visit(source)
                 note_operands(source, self._tree.probes[path])
-                probes = Probes()
-                probes.conditions = list(self._tree.probes).index(path) % 10 * _CONDITIONS_A_FILE
+                probes = Probes(list(self._tree.probes).index(path) % 10 * _CONDITIONS_A_FILE)
                 _probe(source, self._tree.probes[path], probes)
             self._compiled[file] = compile(source, file, "exec", dont_inherit=True)
         return self._compiled[file]
