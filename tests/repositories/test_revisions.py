@@ -305,3 +305,18 @@ def test_a_type_that_is_now_accepted_is_a_difference(repository, new, shown):
     repository.edit("m.py", "return days + 0", new)
     [found] = differences(repository.json(*DIFF)[1])
     assert (shown in found["input"], found["outcomes"]["0"][:16]) == (True, "raises TypeError")
+
+
+def test_a_second_comparison_searches_again_only_what_was_edited(library):
+    def compare():
+        result = compare_revisions("HEAD", [], Settings(effort="quick"), memory=memory)
+        return result.tests_run, {each.name: each.status for each in result.changes}
+
+    memory, desk = Memory(), "src/lending/_desk.py"
+    library.edit(FINES, "rate * days", "rate * min(days, 365)")
+    library.edit(desk, "[title] = days", "[title] = days if title else days")
+    first = compare()
+    library.edit(FINES, "365)", "364)")
+    assert compare() == (0, first[1])
+    library.edit(desk, "days if title else days", "days + 0")
+    assert compare() == first != (0, first[1])

@@ -15,11 +15,12 @@ from samewise.repositories.edits import AFTER, BEFORE, Edit
 from samewise.repositories.fallback import BEFORE_AND_AFTER, Fallback
 from samewise.repositories.git import Repository
 from samewise.repositories.intent import is_meant_to_differ
-from samewise.repositories.memory import Memory
+from samewise.repositories.memory import Memory, Recollection
 from samewise.repositories.modules import is_test_file
 from samewise.repositories.project import Project, Version
 from samewise.repositories.result import Change, RevisionResult
 from samewise.repositories.search.pacing import LIMITS
+from samewise.repositories.search.rounds import Search
 from samewise.repositories.search.splits import Judge
 from samewise.repositories.search.witnesses import Witness
 from samewise.repositories.suite.usage import Usage, facts
@@ -60,9 +61,12 @@ def compare_revisions(
         if is_test_file(path) and not (path in selected and path.endswith(".py"))
     }
     with Project(repository, [Version(before, before), version], test_files, settings) as project:
-        comparison = _Comparison(project, problem, memory.recall(setting := (before, test_files, suite)))
+        comparison = _Comparison(
+            project, problem, memory.recall(setting := (before, test_files, suite, settings, problem))
+        )
         changes = comparison.changes(suite.__contains__, proposed_tests, propose)
-        memory.keep(setting, comparison.best_scenarios)
+        if comparison.search:
+            memory.keep(setting, comparison.search)
         has_tests = any(each.test for change in changes for each in change.differences)
         roots = project.roots_by_module() if has_tests else {}
     if problem.entry_point and not changes:
@@ -72,7 +76,7 @@ def compare_revisions(
         changes=tuple(changes),
         untested=tuple(sentence for change in changes for sentence in change.untested),
         import_roots=roots,
-        tests_run=comparison.tests_run,
+        tests_run=comparison.search.tests_run if comparison.search else 0,
     )
 
 
@@ -86,11 +90,11 @@ def _overall(changes: Sequence[Change]) -> Literal["differs", "incomplete", "no_
 
 
 class _Comparison:
-    def __init__(self, project: Project, problem: Problem, recalled: Sequence[Usage]) -> None:
+    def __init__(self, project: Project, problem: Problem, recalled: Recollection) -> None:
         self._project, self._problem, self._version = project, problem, project.versions[AFTER]
         self._recalled = recalled
-        self.tests_run = 0
-        self.best_scenarios: list[Usage] = []
+        self.search: Search | None = None
+        """If there was anything to search."""
 
     def changes(
         self,
@@ -111,7 +115,7 @@ class _Comparison:
         if not version.edits and not doubtful:
             return settled
         deadline = monotonic() + LIMITS[self._project.settings.effort].wall_seconds
-        self._search = search = self._project.search(
+        self.search = self._search = search = self._project.search(
             Judge(self._project.settings.ignore, frozenset(version.found.new_names))
         )
         search.leads.goals, search.leads.every_cause = [BEFORE_AND_AFTER], True
@@ -119,7 +123,8 @@ class _Comparison:
         search.leads.only_through_changes = version.edits != version.found.edits
         # What the user says of one function holds for direct calls, and a test's calls need not keep to it.
         if not (self._problem.requires or self._problem.compare or self._problem.examples):
-            search.offer([*self._imports(), *self._recalled])
+            search.offer(self._imports())
+            self._recalled.replay(search)
             search.offer(self._project.proposed(proposed))
             suites = (self._project.tests(side, is_in_suite) for side in (BEFORE, AFTER))
             search.run(heapq.merge(*suites, key=lambda test: -test.score))
@@ -134,7 +139,6 @@ class _Comparison:
         if unreached and (texts := propose(unreached)):
             search.offer(self._project.proposed(texts))
             search.run(briefly=True)
-        self.tests_run, self.best_scenarios = search.tests_run, search.best_scenarios()
         changes = self._assembled(settled)
         changes.sort(key=lambda change: min((each.gravity for each in change.differences), default=99))
         return list(self._with_compatible_tests(changes))

@@ -29,6 +29,10 @@ class Leads:
         self.only_through_changes = False
         """A difference counts only if a changed line ran, since other changes are not being asked about."""
         self.witnesses: list[Witness] = []
+        self.searched: set[tuple[Edit, str]] = set()
+        """Changed functions that keep no goal open once there is a witness."""
+        self.shrunk: set[tuple[str, ...]] = set()
+        """The steps of scenarios that are as small as they can be."""
         self._unfinished: dict[tuple[int, Edit], Usage] = {}
         self._unwritten: dict[Edit, Usage] = {}
         self._guesses: dict[Probe, deque[tuple[Usage, Sequence[Run]]]] = defaultdict(lambda: deque(maxlen=3))
@@ -37,7 +41,7 @@ class Leads:
     def open_goals(self) -> list[Goal]:
         if self.every_cause:
             functions = {(edit, line.function.name) for edit, line in self._targets.changed.values()}
-            return self.goals if not self.witnesses or functions - self._explained() else []
+            return self.goals if not self.witnesses or functions - self.searched - self._explained() else []
         found = self.witnesses
         return [goal for goal in self.goals if not any(goal.split(self._judge, e.usage, e.runs) for e in found)]
 
@@ -98,7 +102,10 @@ class Leads:
         twin = self._bench.run_twin(goal.one, usage.closed(), PATIENT, seed=0)
         has_learnt = self._judge.learn_what_varies(usage, again[goal.one], twin)
         split = goal.split(self._judge, usage, again)
-        witness = split and self.maker.make(goal, usage, split, max(limit, 4 * max(run.busy for run in again)))
+        limit, witness = max(limit, 4 * max(run.busy for run in again)), None
+        if split and usage.steps in self.shrunk:
+            witness = self.maker.make(goal, usage, split, limit, as_it_is=True)
+        witness = witness or (split and self.maker.make(goal, usage, split, limit))
         if witness and not (self.every_cause and _function_behind(witness) in self._explained()):
             self.witnesses.append(witness)
         elif not has_learnt:

@@ -98,9 +98,13 @@ class Search:
         return are_near
 
     def best_scenarios(self) -> list[Usage]:
-        """Those that show a difference, and then those that came nearest to one."""
-        entries = sorted(self._corpus.entries, key=lambda each: -each.closeness * each.rarity)
-        return [each.usage for each in self.leads.witnesses] + [each.usage for each in entries]
+        """A few that together run what has changed, and then those that came nearest to a difference."""
+        entries, left, covering = self._corpus.entries, set(self.targets.changed), []
+        for each in sorted(entries, key=lambda each: -each.closeness * len(left & each.ways.keys())):
+            if not left.isdisjoint(each.ways):
+                left -= each.ways.keys()
+                covering.append(each)
+        return [each.usage for each in (*covering, *sorted(entries, key=lambda each: -each.closeness * each.rarity))]
 
     def _folded(self, results: Iterable[tuple[Usage, Sequence[Run]]]) -> list[Usage]:
         entering = (each for each in results if not self.targets.hit(each[1]).isdisjoint(self.targets.near))
