@@ -47,6 +47,53 @@ TASKS = {
         ("ValueError", "KeyError"),
         ("os.environ.get", "os.getenv"),
     ),
+    "a variable in capitals": (
+        "Write f(), which says whether DEBUG is true, in any case.",
+        "import os\ndef f(): return os.environ.get('DEBUG', '').lower() == 'true'",
+        (".lower()", ""),
+        ("os.environ.get", "os.getenv"),
+    ),
+    "lines like the statement's": (
+        "Write f(path). Each line is like '2024-03-01;north;12'. Give the total of each day.",
+        "def f(path):\n    sums = {}\n    for day, _, n in (line.split(';') for line in open(path)):\n"
+        "        sums[day] = sums.get(day, 0) + int(n)\n    return sums",
+        ("sums.get(day, 0) + ", ""),
+        ("sums = {}", "sums = dict()"),
+    ),
+    "a width that is a whole number": (
+        "Write f(text, width), which says whether the text fits, with a space after it.",
+        "def f(text, width): return len(text) + 1 <= width",
+        (" + 1", ""),
+        ("+ 1 <=", "<"),
+    ),
+    "a negative balance": (
+        "Write f(df), which sums the column 'balance', counting a negative one as 0.",
+        "import pandas\ndef f(df): return df['balance'].clip(lower=0).sum()",
+        (".clip(lower=0)", ".abs()"),
+        ("lower=0", "0"),
+    ),
+    "a series": (
+        "Write f(s, window), the rolling mean of a pandas Series, with what there is at the start.",
+        "import pandas\ndef f(s, window): return s.rolling(window, min_periods=1).mean()",
+        (", min_periods=1", ""),
+        ("(window", "(window=window"),
+    ),
+    "a transfer that is half done": (
+        "Write a class Purse with add(n), total() and give(other, n), which raises ValueError if there is too little.",
+        "class Purse:\n    def __init__(self): self._n = 0\n    def total(self): return self._n\n"
+        "    def add(self, n: int):\n        if self._n + n < 0: raise ValueError\n        self._n += n\n"
+        "    def give(self, other, n: int): self.add(-n); other.add(abs(n))",
+        ("self.add(-n); other.add(abs(n))", "other.add(abs(n)); self.add(-n)"),
+        ("self._n + n < 0", "n < -self._n"),
+    ),
+    "a handler that is removed": (
+        "Write a class Bell with on(handler), off(handler) and ring(), which gives the list of the handlers' results.",
+        "class Bell:\n    def __init__(self): self._all = []\n    def on(self, handler): self._all.append(handler)\n"
+        "    def off(self, handler):\n        if handler in self._all: self._all.remove(handler)\n"
+        "    def ring(self): return [each() for each in self._all]",
+        (".remove(handler)", ".clear()"),
+        ("_all", "_handlers"),
+    ),
     "a refused connection under urllib": (
         "Write f(url), which says whether a request gets any 2xx status. A connection error gives False.",
         "import urllib.error, urllib.request\ndef f(url):\n"

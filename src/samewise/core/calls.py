@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 from typing import Any, NamedTuple
 
 from samewise.core.program import Parameter
+from samewise.core.values import Source
 
 
 class Call(NamedTuple):
@@ -30,3 +31,9 @@ def calls_for(parameters: Sequence[Parameter], args: Sequence[Any], by_name: Con
 
 def are_all_positional(parameters: Sequence[Parameter]) -> bool:
     return not any(each.keyword_only or each.stars or each.call for each in parameters)
+
+
+def repeated_callbacks(steps: Sequence[Sequence[Any]]) -> list[Source]:
+    """Those that several steps on an object pass. Each is one function, so what is registered can be removed again."""
+    given = [each for _, _, *values in steps for each in values if isinstance(each, Source)]
+    return [each for each in dict.fromkeys(given) if each.text.startswith("lambda") and given.count(each) > 1]

@@ -77,6 +77,8 @@ def counted_aspects(trace: Trace, rules: Rules) -> dict[str, str]:
     job = None
     if trace.text == "null":
         job = next((name for name in _INSTEAD_OF_A_VALUE if name in seen and name not in rules.ignored), None)
+    elif trace.kind == "raises" and '{"record"' in seen.get("arguments", "") and "arguments" not in rules.ignored:
+        job = "arguments"  # It refused, and yet changed an object, as a transfer may that is half done.
     return {name: text for name, text in seen.items() if name in rules.aspects or name == job}
 
 

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from samewise.core.calls import Call, calls_for
+from samewise.core.calls import Call, calls_for, repeated_callbacks
 from samewise.core.comparison import Rules, counted_aspects, differing_aspects
 from samewise.core.encoding import Unreadable, decode
 from samewise.core.imports import with_imports
@@ -15,7 +15,7 @@ from samewise.core.nodes import BINARY_TREE, LINKED_LIST, TreeNode, link
 from samewise.core.program import Args, Interface
 from samewise.core.scenario import Scenario
 from samewise.core.trace import DRAWS, WANTS, Trace
-from samewise.core.values import Drained, Record
+from samewise.core.values import Drained, Record, Source
 from samewise.core.world import END_OF_STAND_INS, STAND_INS
 
 MAX_SHOWN = 400
@@ -77,8 +77,12 @@ def show_input(interface: Interface, args: Args) -> str:
     if interface.kind == "class":
         steps, *given = args
         lines = [f"it = {interface.name}{show_call(*calls_for(interface.parameters[1:], given))}"]
+        names = {each: f"callback{number}" for number, each in enumerate(repeated_callbacks(steps), 1)}
+        lines += [f"{name} = {each.text}" for each, name in names.items()]
         for place, (template, is_guarded, *values) in enumerate(steps, 1):
-            line = template.format(*map(show_value, values))
+            line = template.format(
+                *((isinstance(each, Source) and names.get(each)) or show_value(each) for each in values)
+            )
             if is_guarded and place < len(steps):
                 line = f"with contextlib.suppress(Exception):\n{textwrap.indent(line, '    ')}"
             lines.append(line)

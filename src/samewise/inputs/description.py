@@ -20,6 +20,7 @@ from samewise.core.domain import (
     Shape,
     Text,
 )
+from samewise.core.values import Source
 from samewise.inputs.forms import Form
 from samewise.inputs.shapes import format_of
 
@@ -118,6 +119,8 @@ def _shape(shape: Shape) -> str:
             return f"integer{_range(shape)}"
         case Real():
             return f"real number{_range(shape)}"
+        case Choice([Source(text), _, *_]) if text.startswith("lambda"):
+            return f"one of several functions, such as {text}"
         case Choice(values):
             return " or ".join(dict.fromkeys(map(repr, values)))
         case Text(template=(_, *_)):

@@ -165,11 +165,18 @@ def _iterator(parameters: Sequence[Form]) -> Form:
     return Form(Collection(item.shape), lambda items: Drained(tuple(map(item.built, items))))
 
 
+def _as_bytes(plain: str | Sequence[int]) -> bytes:
+    return plain.encode() if isinstance(plain, str) else bytes(plain)
+
+
 def _fixed(form: Form) -> Callable[[Sequence[Form]], Form]:
     return lambda _: form
 
 
 _WHOLE = Form(Integer())
+_BYTES = Either((Text(), Text(), Collection(Integer(0, 255))))
+_HALVES = Choice((0.5, 2.5, 0.25, 0.125, 2.665, 1.005, 0.015, -0.125, 0.0625))
+"""Where the ways to round part."""
 _ANY_FRAME = table_form("pandas.DataFrame", dict.fromkeys("ab", _WHOLE), Integer(1))._replace(is_vague=True)
 _ZONES = (0, 330, -300, "America/New_York", "Europe/London")
 MOMENT = _moment("datetime.datetime", _DATE + _TIME)
@@ -178,10 +185,10 @@ ANY_MOMENT = _aware((None, None, None, *_ZONES))
 
 # By the type's name in lower case. Each takes the type's parameters.
 LIBRARY_FORMS: dict[str, Callable[[Sequence[Form]], Form]] = {
-    "bytes": _fixed(Form(Text(), lambda text: text.encode())),
-    "bytearray": _fixed(Form(Text(), lambda text: bytearray(text.encode()))),
+    "bytes": _fixed(Form(_BYTES, _as_bytes)),
+    "bytearray": _fixed(Form(_BYTES, lambda plain: bytearray(_as_bytes(plain)))),
     "complex": _fixed(Form(Row((Real(), Real())), lambda parts: complex(*parts))),
-    "decimal": _fixed(Form(Real(), lambda number: Decimal(repr(number)))),
+    "decimal": _fixed(Form(Either((Real(), Real(), Real(), _HALVES)), lambda number: Decimal(str(number)))),
     "fraction": _fixed(record_form("fractions.Fraction", {"numerator": _WHOLE, "denominator": Form(Integer(1))})),
     "date": _fixed(_moment("datetime.date", _DATE)),
     "datetime": _fixed(MOMENT),

@@ -8,7 +8,7 @@ from samewise.core.errors import InputError
 from samewise.core.facts import facts_of
 from samewise.core.program import STEPS, Interface, Member, Parameter
 from samewise.programs.entry import EntryPoint
-from samewise.programs.members import SLEEP, functions_of, has_methods, members_of, parameters_of
+from samewise.programs.members import SLEEP, functions_of, has_methods, implied_members, members_of, parameters_of
 from samewise.programs.outline import SOLUTION, Outline
 
 
@@ -45,14 +45,18 @@ def class_interface(name: str, outlines: Sequence[Outline], statement: str | Non
     outlines = [each for each in outlines if _lineage(name, each)]
     versions = [_lineage(name, each) for each in outlines]
     constructor = _constructor(versions[0])
-    if not any(map(has_methods, versions[0])) and "__init__" not in functions_of(versions[0]):
+    is_redecorated = statement is None and len({_decorators(each) for each in versions}) > 1
+    if not (is_redecorated or any(map(has_methods, versions[0])) or "__init__" in functions_of(versions[0])):
         return Interface("function", name, tuple(constructor))
     classes = [node for each in outlines for node in each.tree.body if isinstance(node, ast.ClassDef)]
     offered = [members_of(lineage, classes, statement) for lineage in versions]
+    implied = implied_members(versions[0]) if is_redecorated else []
+    offered[0] += implied
     votes = Counter(name for its in offered for name in {member.name for member in its})
     enough = min(len(versions) // 2 + 1, max(votes.values(), default=0))
     if statement is None:  # A caller of the first version would miss any of its methods.
-        votes.update({name: enough for name in functions_of(versions[0]) if name in votes})
+        own = [*functions_of(versions[0]), *(member.name for member in implied)]
+        votes.update({name: enough for name in own if name in votes})
     first = {member.name: its for its in reversed(offered) for member in its}
     members = [each for name, count in votes.items() if count >= enough for each in first[name] if each.name == name]
     # A skeleton has no bodies to show what its methods take.
@@ -61,6 +65,10 @@ def class_interface(name: str, outlines: Sequence[Outline], statement: str | Non
     if any(facts_of(each.source).reads_clock for each in outlines):
         members.append(SLEEP)
     return Interface("class", name, (Parameter(STEPS), *constructor), members=tuple(members))
+
+
+def _decorators(lineage: Sequence[ast.ClassDef]) -> tuple[str, ...]:
+    return tuple(ast.unparse(mark) for node in lineage for mark in node.decorator_list)
 
 
 def _same_in(offered: Sequence[Sequence[Member]], member: Member) -> list[Member]:

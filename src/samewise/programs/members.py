@@ -69,6 +69,21 @@ def members_of(lineage: Sequence[ast.ClassDef], others: Sequence[ast.ClassDef], 
     return members
 
 
+def implied_members(lineage: Sequence[ast.ClassDef]) -> list[Member]:
+    """Those that a decorator gives it. A field is also set, which a frozen class refuses."""
+    marks = "".join(ast.unparse(mark) for node in lineage for mark in node.decorator_list)
+    names = ["lt", "le", "gt", "ge"] if "order=True" in marks or "total_ordering" in marks else []
+    members = []
+    if "dataclass" in marks:
+        names += [] if "eq=False" in marks else ["eq"]
+        shown = ["__repr__"] if "repr=False" not in marks else []
+        shown += ["__hash__"] if re.search("frozen=True|unsafe_hash=True|eq=False", marks) else []
+        members += [Member(name, _SELDOM_THE_JOB[name]) for name in shown]
+        members += [Member(f"{name}=", f"it.{name} = it.{name}", (), False) for name in _attributes(lineage)[:1]]
+    members += [Member(f"__{name}__", _OPERATORS[name], (Parameter("other", lineage[0].name),)) for name in names]
+    return [each for each in members if each.name not in functions_of(lineage)]
+
+
 def parameters_of(method: Function) -> list[Parameter]:
     return [each for each in signature(EntryPoint("method"), method).parameters if not each.call]
 

@@ -66,7 +66,7 @@ def best(observation: Observation, ratings: Sequence[Rating]) -> int | None:
 
     def merit(number: int) -> tuple[object, ...]:
         program, rating = programs[number], ratings[number]
-        return not program.examples_failed, rating.confidence, rating.agreement, len(program.samples)
+        return not program.examples_failed, rating.confidence, rating.agreement, -program.cluster, len(program.samples)
 
     def soundness(number: int) -> tuple[object, ...]:
         return not programs[number].faults, -programs[number].quirks, merit(number)

@@ -18,7 +18,7 @@ from samewise.worker.objects import OpaqueError
 from samewise.worker.protocol import pack
 from samewise.worker.sharing import shared_objects
 from samewise.worker.statements import run_code
-from samewise.worker.steps import SetUpError, is_refusal, run_steps
+from samewise.worker.steps import SetUpError, build_history, is_refusal, run_steps
 from samewise.worker.streams import Streams
 
 _SCALARS = frozenset([type(None), bool, int, float, str])
@@ -39,7 +39,7 @@ class Observer:
         is_built = b"samewise.core.values" in packed
         if is_built:
             try:
-                args = build(args, names)
+                args = (build_history if self._is_class else build)(args, names)
             except (ValueError, TypeError, AssertionError) as refusal:
                 # The class's own checks turned it down, so this is no input at all.
                 return Trace("skipped", detail=type(refusal).__name__)

@@ -6,8 +6,10 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from samewise.core.calls import calls_for
+from samewise.core.calls import calls_for, repeated_callbacks
 from samewise.core.program import Args, Parameter
+from samewise.core.values import Source
+from samewise.worker.building import build
 from samewise.worker.failures import is_deliberate
 from samewise.worker.flattening import Flattened
 from samewise.worker.loading import awaited
@@ -43,6 +45,14 @@ def run_steps(kind: Any, parameters: Sequence[Parameter], args: Args, before_las
     before_last()
     it, value = _compiled(last)(it, *last_values)
     return _ITSELF if value is it else value
+
+
+def build_history(args: Args, names: dict[str, Any]) -> Args:
+    """As `build`, for the steps and the constructor's arguments."""
+    steps, *given = args
+    shared = {each: build(each, names) for each in repeated_callbacks(steps)}
+    steps = [tuple(shared.get(each, each) if isinstance(each, Source) else each for each in step) for step in steps]
+    return tuple(build([steps, *given], names))
 
 
 def is_refusal(error: BaseException) -> bool:

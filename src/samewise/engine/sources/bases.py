@@ -1,6 +1,9 @@
 """The few inputs of a table that are worth varying, and the code for a call on one."""
 
-from samewise.core.display import show_input
+from typing import Any
+
+from samewise.core.display import show_input, show_value
+from samewise.core.encoding import decode
 from samewise.core.imports import with_imports
 from samewise.core.program import Args
 from samewise.core.values import Source
@@ -28,6 +31,24 @@ def telling_inputs(table: Table, most: int) -> list[Args]:
         by_answer.setdefault(callbacks or table.candidates[0].traces[place].behaviour, place)
     chosen = dict.fromkeys([*list(by_path.values())[: most // 2], *by_answer.values(), *places])
     return [table.cases[place].plain or () for place in list(chosen)[:most]]
+
+
+def answer_to(table: Table, plain: Args) -> Any:
+    place = next(place for place, case in enumerate(table.cases) if case.plain is plain or case.plain == plain)
+    traces = (each.traces[place] for each in table.candidates)
+    return next((decode(trace.text) for trace in traces if trace.kind == "value"), None)
+
+
+def changes_to(value: Any, path: str = "first") -> list[str]:
+    """Statements with which a caller would change the value, and one of its parts."""
+    if isinstance(value, dict):
+        own, parts = [f"{path}['new'] = None"], list(value.items())
+    elif isinstance(value, list | tuple):
+        own, parts = [f"{path}.append(None)"] if isinstance(value, list) else [], list(enumerate(value))
+    else:
+        return [f"{path}.add(None)"] if isinstance(value, frozenset) else []
+    inner = (changes_to(part, f"{path}[{show_value(key)}]") for key, part in parts[:10] if type(key) in (int, str))
+    return own + next(filter(None, inner), [])
 
 
 def call_on(investigation: Investigation, args: Args) -> str:

@@ -4,17 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from random import Random
-from typing import Any
 
 from samewise.core.calls import calls_for
 from samewise.core.display import show_call, show_entry, show_value
-from samewise.core.encoding import decode
 from samewise.core.program import Args, Interface, Parameter
 from samewise.core.trace import WANTS
 from samewise.core.values import Record
 from samewise.engine.case import Case, Variation
 from samewise.engine.investigation import Investigation
-from samewise.engine.sources.bases import call_on, has_calls, standing_alone, telling_inputs
+from samewise.engine.sources.bases import answer_to, call_on, changes_to, has_calls, standing_alone, telling_inputs
 from samewise.engine.table import Table
 from samewise.inputs.membership import contains
 from samewise.inputs.mutation import mutate
@@ -34,7 +32,7 @@ def later_calls(investigation: Investigation, table: Table) -> Iterator[Iterable
         yield [
             table.case(plain, twice)
             for plain in telling_inputs(table, 4 * _INPUTS)
-            if _answer_to(table, plain) != _ITSELF
+            if answer_to(table, plain) != _ITSELF
         ]
     if not has_calls(investigation):
         return
@@ -99,7 +97,7 @@ def _near(investigation: Investigation, table: Table, plain: Args) -> list[Case]
 def _variations(investigation: Investigation, table: Table, plain: Args, other: Args) -> Iterator[Variation]:
     written = partial(_written, investigation)
     between = call_on(investigation, other)
-    changes = _changes_to(_answer_to(table, plain))
+    changes = changes_to(answer_to(table, plain))
     yield written("CALL", "CALL")
     yield written(between, "CALL")
     if changes:
@@ -128,24 +126,6 @@ def _uses_its_world(table: Table, plain: Args) -> bool:
     return bool(table.cases[place].wants) or any(
         each.traces[place].aspect(name) for each in table.candidates for name in ("files", WANTS)
     )
-
-
-def _answer_to(table: Table, plain: Args) -> Any:
-    place = next(place for place, case in enumerate(table.cases) if case.plain is plain or case.plain == plain)
-    traces = (each.traces[place] for each in table.candidates)
-    return next((decode(trace.text) for trace in traces if trace.kind == "value"), None)
-
-
-def _changes_to(value: Any, path: str = "first") -> list[str]:
-    """Statements with which a caller would change the value, and one of its parts."""
-    if isinstance(value, dict):
-        own, parts = [f"{path}['new'] = None"], list(value.items())
-    elif isinstance(value, list | tuple):
-        own, parts = [f"{path}.append(None)"] if isinstance(value, list) else [], list(enumerate(value))
-    else:
-        return [f"{path}.add(None)"] if isinstance(value, frozenset) else []
-    inner = (_changes_to(part, f"{path}[{show_value(key)}]") for key, part in parts[:10] if type(key) in (int, str))
-    return own + next(filter(None, inner), [])
 
 
 def _then_read(investigation: Investigation, name: str, count: int | None, args: Args) -> str:

@@ -1,7 +1,7 @@
 """Decides which inputs to try next."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import cycle, islice
 from random import Random
 
 from samewise.core.program import Args
@@ -15,6 +15,7 @@ from samewise.inputs.shrinking import complexity
 
 _SIZES = (2, 4, 4, 6, 6, 8, 10, 14, 20)
 _EXTREMES: tuple[int | str, ...] = (2**31, 10**18 + 2, "Straße")
+_EQUAL_BUT_FOR_CASE = ("Straße", "STRASSE")
 _MOST_MATCHES = 24
 _RECENT = 24
 _TYPICAL = 8
@@ -81,7 +82,11 @@ class Proposer:
         constants = [value for value in self._spec.pool.ints if abs(value) > _DRAWN_ANYWAY]
         bases = [args for args in (draw(self._usual, self._rng, 4, self._spec.pool) for _ in range(4)) if args]
         ordered: list[int | str] = [*constants[:6], *self._spec.pool.disputed[:12], *self._extremes, *constants[6:]]
-        return around_constants(self._domain, bases, ordered, self._rng)
+        for base in bases[:1] if self._extremes else ():
+            twins = cycle(_EQUAL_BUT_FOR_CASE)
+            if contains(self._domain, args := tuple(next(twins) if type(each) is str else each for each in base)):
+                yield args
+        yield from around_constants(self._domain, bases, ordered, self._rng)
 
     def _drawn(self) -> Args | None:
         domain = self._usual if self._rng.random() < 0.7 else self._domain

@@ -1,6 +1,7 @@
 """The sources that every problem gets, in order: the later ones build on what the earlier ones found."""
 
 from samewise.engine.sources import ScenarioSource
+from samewise.engine.sources.aliasing import aliasing
 from samewise.engine.sources.conventions import by_name, long_inputs, one_shot_iterators
 from samewise.engine.sources.later_calls import later_calls
 from samewise.engine.sources.proposed import proposed_calls
@@ -17,6 +18,7 @@ SOURCES: tuple[ScenarioSource, ...] = (
     proposed_calls,
     with_blocks,
     later_calls,
+    aliasing,
     by_name,
     one_shot_iterators,
     long_inputs,

@@ -14,6 +14,7 @@ from samewise.inputs.guessing.wording import words_of
 _TEXT_METHODS = frozenset(["str", "lower", "upper", "strip", "split", "startswith", "endswith", "replace", "title"])
 _NUMERIC_METHODS = frozenset(["mean", "sum", "median", "std", "cumsum", "diff", "round", "corr", "quantile"])
 _TEXT_WORDS = frozenset(["string", "str", "word", "words"])
+_SELDOM = 7
 _LABELS = ("A", "B", "C")
 _BY_WORD: dict[Shape, str] = {
     Integer(1, 4): "id",
@@ -25,6 +26,7 @@ _BY_WORD: dict[Shape, str] = {
     BOOLEAN: "is has active enabled done",
 }
 _SHAPE_OF_WORD = {word: shape for shape, words in _BY_WORD.items() for word in words.split()}
+_SIGNED = re.compile(r"(?i)(?<!non-)(?<!non )\bnegative|below zero")
 MISSING = re.compile(r"(?i)\bmissing (?:value|data|entr)|\bnans?\b|\bnull values|\bimput")
 
 
@@ -55,6 +57,8 @@ def field_form(clues: Clues, name: str, *, in_frame: bool) -> Form:
             return Form(Choice(("Alice", "Bob", "Carol") if kind == "person" else _LABELS))
         return Form(Text(Integer(1), format=format_for(clues, name, -1, ()) or Format("label", strict=False)))
     known = (_SHAPE_OF_WORD[word] for word in reversed(words_of(name)) if word in _SHAPE_OF_WORD)
+    if clues.exact or _SIGNED.search(clues.statement):  # A refund or a debt is still an amount.
+        known = (Real() if shape == Real(0) else shape for shape in known)
     if "group" in uses and "numeric" not in uses:
         return Form(next(known, Choice((1, 2, 3))))
     return Form(
@@ -63,11 +67,16 @@ def field_form(clues: Clues, name: str, *, in_frame: bool) -> Form:
 
 
 def with_gaps(clues: Clues, shape: Shape) -> Shape:
-    """Some of a column's numbers are missing, where the statement, or in a `diff` the code, speaks of that."""
+    """Some of a column's numbers are missing, where the statement, or in a `diff` the code, speaks of that.
+
+    Real frames have gaps whatever is said, so a `diff` always leaves a few.
+    """
     has_gaps = MISSING.search(clues.statement) or (
         clues.exact and clues.mention("isna", "notna", "null", "dropna", "fillna")
     )
-    return Either((shape, shape, shape, Choice((None,)))) if has_gaps and isinstance(shape, Real | Integer) else shape
+    if has_gaps and isinstance(shape, Real | Integer):
+        return Either((shape, shape, shape, Choice((None,))))
+    return Either((*[shape] * _SELDOM, Choice((None,)))) if clues.exact and isinstance(shape, Real) else shape
 
 
 def _holds_lists(clues: Clues, name: str) -> bool:

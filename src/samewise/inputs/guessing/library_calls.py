@@ -45,6 +45,7 @@ _KEYWORDS = {
 _ATTRIBUTES = {
     "frame": "columns groupby iterrows itertuples select_dtypes sort_values set_index dropna fillna drop_duplicates"
     " corr pivot pivot_table to_csv to_json to_dict iloc loc empty dtypes drop isnull isna apply describe merge melt",
+    "series": "rolling expanding ewm shift pct_change cummax cummin interpolate",
     "array": "shape ndim reshape flatten ravel T dtype size astype",
     "axes": "set_title set_xlabel set_ylabel set_rlabel_position set_xlim set_ylim",
     "connection": "cursor commit rollback execute executemany",
@@ -115,6 +116,8 @@ def _of_call(
         case "fit" | "train_test_split", [_, labels, *_]:
             yield from ((each, trait) for each in (first, labels) for trait in ("parallel", "array"))
             yield from ((first, "table"), (labels, "labels"))
+        case "merge" | "merge_asof", _ if any(each.arg in ("on", "how", "left_on") for each in keywords):
+            yield from ((each, "frame") for each in arguments[:2])
         case "DataFrame", _:
             yield first, "rows"
     if name in _TAKE_A_TABLE or any(each.arg == "axis" for each in keywords):

@@ -66,7 +66,7 @@ def traits(shape: Shape) -> frozenset[str]:
     inner: Sequence[Shape] = ()
     match shape:
         case Integer():
-            own = {"int", "number", "scalar"}
+            own = {"int", "length", "number", "scalar"}
         case Real():
             own = {"float", "number", "scalar"}
         case Text():

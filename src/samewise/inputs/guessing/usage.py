@@ -166,9 +166,18 @@ def _implications(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
             operands = [left, *others]
             if isinstance(operators[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
                 yield from ((operand, "scalar") for operand in operands)
+            if any(map(_is_a_length, operands)):
+                yield from ((operand, trait) for operand in operands for trait in ("int", "length"))
             for constant in (each.value for each in operands if isinstance(each, ast.Constant)):
                 trait = {str: "text", int: "number", float: "float", type(None): "mixed"}.get(type(constant), "bool")
                 yield from ((operand, trait) for operand in operands)
+
+
+def _is_a_length(node: ast.AST) -> bool:
+    match node:
+        case ast.BinOp(left, ast.Add() | ast.Sub(), right):
+            return _is_a_length(left) or _is_a_length(right)
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") == "len"
 
 
 def _constants(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:

@@ -24,7 +24,7 @@ _NOUNS = {
     "axes": "ax axes",
     "connection": "conn connection",
     "cursor": "cursor",
-    "callable": "callable function func fn callback handler job validator",
+    "callable": "callable function func fn callback handler listener subscriber job validator",
     "item:list": "matrix grid mat nested sublist",
     "item:nested": "flatten recursive",
     "item:mixed": "heterogeneous mixed",
@@ -57,8 +57,8 @@ def wording_odds(parameter: Parameter, prompt: str, entries: Sequence[Entry], *,
     add(_name_traits(words), _NAME)
     add({_LETTERS[word] for word in words if word in _LETTERS and len(words) == 1}, _SENTENCE)
     add(_phrase_traits(opening), _SENTENCE)
-    add(_nested_traits(opening), _NAME)
-    taken = re.split(r"\. |return| (?:in)?to an? ", opening)[0]
+    add(_nested_traits(opening) - {"item:callable"}, _NAME)
+    taken = re.split(r"\. |return|gives| (?:in)?to an? ", opening)[0]
     add({trait for trait in _nested_traits(taken) if is_alone and trait.startswith("item:")}, _NAME)
     # "The booleans in a list", "each sublist of strings": what comes in the plural is probably what is inside.
     plurals = {_trait(word) for word in re.findall(r"[a-z]+s\b", opening)} & {"text", "bool", "float"}
@@ -67,6 +67,10 @@ def wording_odds(parameter: Parameter, prompt: str, entries: Sequence[Entry], *,
         {"table"} if re.search(r"\b2-?d\b|two-dimensional|\bmatrix\b", f"{opening} {entries}".lower()) else set(), _NAME
     )
     add({"array"} if re.search(r"numpy array|ndarray", opening.partition("should output")[0]) else set(), _SENTENCE)
+    add(
+        {"series"} if re.search(r"\b(?:pandas|pd)[ .]series", opening.partition("should output")[0]) else set(),
+        _SENTENCE,
+    )
     add({"mapping"} if re.search(r"\bdict", opening.partition(". ")[0].partition("return")[0]) else set(), _NAME)
     add({"square"} if "square matrix" in opening else set(), 2 * _NAME)
     descriptions = [(f"{kind}) " * bool(kind) + said).lower()[:80] for kind, said in entries]

@@ -17,6 +17,7 @@ from samewise.core.program import Args
 from samewise.core.world import Archive, Database
 from samewise.inputs.formats import sample
 from samewise.inputs.worlds.expectations import EXTENSION, Expectations
+from samewise.inputs.worlds.lines import lines_like
 from samewise.inputs.worlds.outlines import Outline
 
 STYLES = 4
@@ -184,6 +185,8 @@ class Writer:
                 table = "<tr><th>Name</th><th>Age</th></tr><tr><td>Eve</td><td>31</td></tr>"
                 tables = "".join(f'<table id="{word}">{table}</table>' for word in self._words or ["people"])
                 return page.replace("</body>", f"{tables}</body>")
+        if (shown := self._expected.shown_line) and self._style < STYLES // 2:
+            return lines_like(shown, rng)
         if kind == "log" or self._expected.says(r"\blog(?:s|_file| file| entr)"):
             return sample(self._expected.log_format, rng) + "\n"
         if self._style == STYLES - 1:

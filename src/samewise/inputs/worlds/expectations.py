@@ -34,6 +34,9 @@ _READERS = {
 }
 _TABLE = re.compile(r"(?<![\w.])(\w+) ?\(((?:\w+(?: [A-Za-z ]+)?, ?)+\w+(?: [A-Za-z ]+)?)\)")
 _JSON_LINES = r"json[ -]?lines|jsonl|ndjson|json (?:object|record)s? (?:per|on each) line|each line is (?:a )?json"
+_SHOWN_LINE = re.compile(
+    r"""(?i)\b(?:each|every) (?:line|entry)\b[^.'"`\n]{0,60}(?:e\.g\.,? )?(['"`])([^'"`\n]{3,120})\1"""
+)
 _MOST_NAMES = 3
 
 
@@ -61,6 +64,12 @@ class Expectations:
             rf"|(?:empty|missing|blank|no|without an?) \W?{name}\b"
             r"|(?:missing|optional|empty|blank) (?:key|field|value|cell|setting)"
         )
+
+    @cached_property
+    def shown_line(self) -> str | None:
+        """A line that the statement gives as an instance, as in `each line is like "Ann: 42"`."""
+        found = _SHOWN_LINE.search(self.statement)
+        return found[2] if found and re.search(r"\d", found[2]) and re.search(r"\w\W+\w", found[2]) else None
 
     @cached_property
     def readers(self) -> list[str]:

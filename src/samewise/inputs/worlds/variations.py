@@ -25,6 +25,8 @@ _SPOILERS: dict[str, Callable[[str], str]] = {
     r"(?:blank|empty) (?:line|row)": lambda text: text.replace("\n", "\n\n", 1),
     r"(?:trailing|final|ends? (?:with|in)) (?:a )?new ?line": lambda text: text.removesuffix("\n"),
     r"unicode|non-ascii|accent": lambda text: text.replace("e", "é"),
+    r"\bbom\b|byte[- ]order": lambda text: "\ufeff" + text,
+    r"crlf|line ending|carriage return": lambda text: text.replace("\n", "\r\n"),
 }
 _ODD_VARIABLES = {
     r"invalid|not (?:an? )?(?:valid|number|numeric|int)|cannot be|non-?numeric": "abc",
@@ -75,10 +77,12 @@ def mishaps(world: World, expected: Expectations, *, exact: bool) -> Iterator[Wo
         yield from (world._replace(outcomes=(failed, *then)) for then in ((), world.outcomes[-1:]))
     if world.outcomes and counts("not (?:be )?(?:found|installed)"):
         yield world._replace(outcomes=(Reply(REFUSED),))
-    for place, (name, _) in enumerate(world.environment[:4]):
+    for place, (name, given) in enumerate(world.environment[:4]):
         others = _without(world.environment, place)
         if counts(_UNSET):
             yield world._replace(environment=others)
+        if counts(r"\bcase\b") and given != given.upper():
+            yield world._replace(environment=(*others, (name, given.replace("false", "true").upper())))
         for words, value in _ODD_VARIABLES.items():
             if counts(words):
                 yield world._replace(environment=(*others, (name, value)))

@@ -12,10 +12,12 @@ from typing import Any
 from samewise.core.world import REFUSED, TIMED_OUT, Reply, as_bytes
 from samewise.worker import watch
 from samewise.worker.world import scene
+from samewise.worker.world.clock import clock
 
 _OF_THE_LIBRARY = frozenset(
     "accept accept-encoding connection content-length content-type host transfer-encoding user-agent".split()  # noqa: SIM905
 )
+_UNLIMITED = 86_400
 _MOST_PAGES = 20
 """After so many requests the pages have run out, so that a program that turns them comes to an end."""
 
@@ -62,11 +64,17 @@ def fail_as(reply: Reply) -> None:
         raise TimeoutError("timed out")
 
 
+def _wait_out(reply: Reply, timeout: object) -> None:
+    """A silent server costs the request's whole time limit, which is how a lost or changed limit shows."""
+    if reply.status == TIMED_OUT:
+        clock.waited += timeout if isinstance(timeout, int | float) else _UNLIMITED
+
+
 class _Wire:
     """The socket of one HTTP connection."""
 
-    def __init__(self, scheme: str) -> None:
-        self._scheme, self._sent = scheme, b""
+    def __init__(self, scheme: str, timeout: object) -> None:
+        self._scheme, self._sent, self._timeout = scheme, b"", timeout
         self._reply: Reply | None = None
 
     def sendall(self, data: bytes) -> None:
@@ -88,6 +96,7 @@ class _Wire:
         client = sys.modules["http.client"]
         method, url, headers, sent = self._request()
         reply = self._reply or _exchange(method, url, headers.items(), sent)
+        _wait_out(reply, self._timeout)
         fail_as(reply)
         body = as_bytes(reply.body)
         head = (
@@ -99,12 +108,15 @@ class _Wire:
     def close(self, *_: object) -> None:
         pass
 
-    settimeout = shutdown = close
+    def settimeout(self, timeout: object) -> None:
+        self._timeout = timeout
+
+    shutdown = close
 
 
 def _connect(connection: Any) -> None:
     require_network()
-    connection.sock = _Wire("https" if connection.default_port == 443 else "http")
+    connection.sock = _Wire("https" if connection.default_port == 443 else "http", connection.timeout)
     connection.is_verified = True
 
 
@@ -127,6 +139,7 @@ def for_httpx(httpx: types.ModuleType) -> None:
         reply = _exchange(request.method, str(request.url), request.headers.items(), request.content)
         if reply.status == REFUSED:
             raise httpx.ConnectError("Connection refused", request=request)
+        _wait_out(reply, request.extensions.get("timeout", {}).get("read"))
         if reply.status == TIMED_OUT:
             raise httpx.ReadTimeout("timed out", request=request)
         stream = httpx.ByteStream(as_bytes(reply.body))
