@@ -91,10 +91,13 @@ def test_reference_and_ruling_together_withhold_an_accept_and_neither_does_alone
     assert [each.status for each in result.samples] == ["ok", "ok"]
 
 
-def test_a_reference_that_fails_an_example_has_no_vote():
-    model = Scripted(reference=WRONG[0])
-    result = samewise.check(RIGHT, prompt=TASK, examples=["spread([1, 2]) == 1"], model=model, min_confidence=1)
-    assert "Its reference fails an example, and has no vote." in result.witness.notes
+def test_a_witness_whose_reference_fails_an_example_breaks_no_tie():
+    programs = [RIGHT[0], SIGNATURE + "xs[-1] - xs[0] if xs else 0"]
+    model = Scripted(reference=WRONG[0], rule=lambda xs: xs[-1] - xs[0])
+    options = {"prompt": TASK, "examples": ["spread([1, 2]) == 1"]}
+    result = samewise.check(programs, model=model, **options)
+    assert "Its reference fails an example" in result.witness.notes[-1]
+    assert (result.chosen, result.witness.requests) == (samewise.check(programs, **options).chosen, 2)
 
 
 def test_what_it_writes_runs_in_the_sandbox(tmp_path):

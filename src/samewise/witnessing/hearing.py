@@ -10,7 +10,7 @@ from samewise.engine.case import Case
 from samewise.engine.investigation import Investigation
 from samewise.engine.results import Analysis
 from samewise.witnessing.prompts import for_reference
-from samewise.witnessing.reference import Reference, run_reference
+from samewise.witnessing.reference import FAILS_AN_EXAMPLE, Reference, run_reference
 from samewise.witnessing.rulings import ask_for_rulings, case_code
 from samewise.witnessing.witness import Witness
 
@@ -28,6 +28,9 @@ def hear(witness: Witness, analysis: Analysis, leader: int) -> Observation:
     )
     with _reopened(investigation):
         found = run_reference(investigation, reply)
+        if found == FAILS_AN_EXAMPLE:
+            witness.notes.append(f"Its reference {found}, so it has misread the task, and was asked no more.")
+            return analysis.observation
         reference = Reference({}) if isinstance(found, str) else found
         disputes = [reference.disputes(investigation, each) for each in table.candidates]
         against = sorted(disputes[leader], key=lambda place: -table.cases[place].chance)[:_AGAINST_THE_LEADER]

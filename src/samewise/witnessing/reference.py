@@ -14,6 +14,8 @@ from samewise.engine.marking import mark
 from samewise.programs import extract
 from samewise.sandbox.runner import Run, Runner, run_all
 
+FAILS_AN_EXAMPLE = "fails an example"
+
 _MOST_INPUTS, _LONGEST_INPUT = 150, 400
 _LIKELY_LEGAL = 0.45
 
@@ -67,7 +69,7 @@ def run_reference(investigation: Investigation, reply: str) -> Reference | str:
         for place, trace in run(examples).items():
             # It is meant to be slow, and some examples are large.
             if trace.kind != "timeout" and mark(table.oracle, spec.examples[place], trace) == "failed":
-                return "fails an example"
+                return FAILS_AN_EXAMPLE
         answers = {place: t for place, t in run(small).items() if t.kind == "value" and not t.aspect(WANTS)}
     if len({trace.behaviour for trace in answers.values()}) < 2:
         return "does not give two different answers"
