@@ -41,8 +41,9 @@ from samewise.solving.asking import next_query
 
 SIZES = (10, 5, 3, 2)
 ASKED = ("humaneval", "mbpp", "evoeval")
-ASKED_SHARE, MOST_QUESTIONS = 4, 5
-"""Where a benchmark has several files, every fourth problem is asked about, with ten samples and with four by turns."""
+MOST_QUESTIONS = 5
+ANSWERED_WEIGHT = 0.25
+"""A dialogue gives one trial after each question, and these are much alike."""
 RIDGE = 5.0
 SHIPPED = Path(calibration_file.__file__).with_name("default_calibration.json")
 
@@ -55,6 +56,10 @@ class Trial:
     observation: Observation | None
     questions: int | None = None
     """How many the simulated user was asked, where there is one."""
+
+    @property
+    def weight(self) -> float:
+        return ANSWERED_WEIGHT if self.questions else 1.0
 
     def among(self, size: int) -> "Trial":
         kept = Random(f"{self.task} {size}").sample(sorted(self.passed), min(size, len(self.passed)))
@@ -131,7 +136,7 @@ def trials_in(file: Path, references: dict[str, str], work: Path, settings: Sett
     elif records[0]["task_id"] in references:
         dialogues = [
             {**record, "reference": references[record["task_id"]], "samples": record["samples"][: (10, 4)[number % 2]]}
-            for number, record in enumerate(Random(name).sample(records, len(records) // ASKED_SHARE))
+            for number, record in enumerate(records)
         ]
     else:
         dialogues = [{**record, "reference": right} for record in records if (right := passing_program(record))]
@@ -145,12 +150,13 @@ class Rows:
     """One row for each distinct program. Every set of samples weighs the same, and a large benchmark counts less."""
 
     def __init__(self, trials: list[Trial]) -> None:
-        sizes = {name: sum(t.benchmark == name for t in trials) for name in {t.benchmark for t in trials}}
+        sizes = {name: sum(t.weight for t in trials if t.benchmark == name) for name in {t.benchmark for t in trials}}
+        scales = {name: (sum(sizes.values()) / len(sizes) / size) ** 0.5 for name, size in sizes.items()}
         rows = [
             (
                 [evidence.get(name, 0.0) for name in PIECES] + [1.0],
                 np.mean([trial.passed[sample] for sample in program.samples]),
-                len(program.samples) / len(trial.passed) * (len(trials) / len(sizes) / sizes[trial.benchmark]) ** 0.5,
+                len(program.samples) / len(trial.passed) * trial.weight * scales[trial.benchmark],
                 trial.task,
             )
             for trial in trials

@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samewise.core.observation import FAILED, RAISED, UNKNOWN, Observation, Summary
-from samewise.programs.phrases import phrases_of
 from samewise.scoring.calibration_file import shipped
 from samewise.scoring.evidence import PIECES, gather_evidence
 from samewise.scoring.verdict import best, rate
@@ -55,17 +54,3 @@ def test_programs_that_fail_an_example_do_not_vouch_for_one_that_passes():
     spoilt = replace(observation, programs=(observation.programs[0], *failing))
     assert rate(spoilt, shipped())[0].confidence < rate(observation, shipped())[0].confidence
     assert best(spoilt, rate(spoilt, shipped())) == 0
-
-
-def test_programs_that_were_written_apart_vouch_for_more_once_their_speed_is_known():
-    def confidence(speed, *sources):
-        seen = observed(*[(0, 1, 0, 1)] * len(sources))
-        programs = (
-            replace(each, speed=speed, phrases=phrases_of(source))
-            for each, source in zip(seen.programs, sources, strict=True)
-        )
-        return rate(replace(seen, programs=tuple(programs)), shipped())[0].confidence
-
-    one, copy, other = "print(sum(xs))", "'Adds.'\nprint( sum(xs) )  # All.", "t = 0\nfor x in xs: t += x\nprint(t)"
-    assert confidence("fast", one, one) <= confidence("fast", one, copy) < confidence("fast", one, other)
-    assert confidence("borderline", one, one) == confidence("borderline", one, other)

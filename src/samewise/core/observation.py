@@ -59,8 +59,6 @@ class Summary:
     """It fails only examples of the statement that no program passes, and passes others."""
     hopelessly_slow: bool = False
     """Not a polynomial degree too slow, but exponentially so, or nearly."""
-    phrases: frozenset[str] = frozenset()
-    """Of its source, if it was timed at the largest size."""
     cluster: int = 0
     faults: tuple[Fault, ...] = ()
     quirks: int = 0

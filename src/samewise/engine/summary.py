@@ -18,7 +18,6 @@ from samewise.engine.findings import find_faults
 from samewise.engine.investigation import Investigation
 from samewise.engine.specification import Specification
 from samewise.engine.table import Table
-from samewise.programs.phrases import phrases_of
 
 _ANSWERS_READ = 20
 _OFTEN = 0.25
@@ -45,7 +44,6 @@ def summarise(investigation: Investigation, each: Candidate, row: Row, doubted: 
         unpinned=_unpinned(each),
         speed=each.speed,
         hopelessly_slow=each.hopelessly_slow,
-        phrases=frozenset() if each.speed == "unknown" else phrases_of(each.program.source),
         answers=tuple(count for _, count in answers),
         returns=_commonest_type(answers),
         faults=find_faults(investigation, each),

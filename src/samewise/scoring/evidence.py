@@ -4,17 +4,12 @@ After any change here, or to what is observed, refit the model with `benchmarks/
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import compress
 from typing import NamedTuple
 
 from samewise.core.observation import Observation, Summary
 from samewise.scoring.agreement import Consensus, consensus_of, unanswered_share
 
 Evidence = dict[str, float]
-
-_MOST_PEERS = 10
 
 
 class Piece(NamedTuple):
@@ -33,7 +28,6 @@ PIECES = {
     "other_answer": Piece("gives another answer than an example, where several are allowed", -1),
     "allies": Piece("samples that behave alike", 1),
     "support": Piece("samples that behave alike", 1),
-    "independence": Piece("samples that behave alike are written differently", 1),
     "rivals": Piece("sound samples that behave otherwise", -1),
     "outvoted": Piece("inputs on which it is outvoted", -1),
     "unanswered": Piece("inputs on which it crashes or hangs", -1),
@@ -60,9 +54,6 @@ def gather_evidence(observation: Observation) -> list[Evidence]:
     others = sum(len(program.samples) for program, votes in zip(programs, voters, strict=True) if votes) - 1
     readings = len({program.cluster for program, votes in zip(programs, voters, strict=True) if votes})
     doubters = consensus_of(observation, [p.example_in_doubt for p in programs]) if _any_doubt(observation) else None
-    peers = defaultdict(list)
-    for program in compress(programs, voters):
-        peers[program.cluster].append(program)
     evidence = []
     for number, (program, consensus) in enumerate(zip(programs, consensus_of(observation, voters), strict=True)):
         if program.examples_failed:
@@ -70,7 +61,6 @@ def gather_evidence(observation: Observation) -> list[Evidence]:
             evidence.append({"fails_example": 1.0, "example_in_doubt": doubt, "support": consensus.support})
         else:
             own = {**_of_examples(observation, program, consensus), **_of_agreement(observation, consensus, others)}
-            own["independence"] = _independence(program, peers[program.cluster])
             evidence.append({**own, **_of_behaviour(observation, program, slow), "readings": math.log(readings or 1)})
     return evidence
 
@@ -108,18 +98,6 @@ def _of_agreement(observation: Observation, consensus: Consensus, others: int) -
         "rivals": max(others - consensus.allies, 0) / observation.samples,
         "outvoted": math.sqrt(consensus.outvoted),
     }
-
-
-def _independence(program: Summary, peers: Sequence[Summary]) -> float:
-    """Programs that were written apart seldom share a slip, but they do share a misreading of the task.
-
-    So this counts only where the statement pins the input down, and the program has coped with the largest.
-    """
-    own = program.phrases
-    if program.speed != "fast" or not own:
-        return 0.0
-    others = (each.phrases for each in peers[:_MOST_PEERS] if each.phrases)
-    return math.log1p(sum((len(own ^ other) / len(own | other)) ** 2 for other in others))
 
 
 def _of_behaviour(observation: Observation, program: Summary, slow: float) -> Evidence:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from samewise.core.observation import Observation, Summary
 
-WEIGHTS = {"confirmed": 1.73, "behind": -2.02}
+WEIGHTS = {"confirmed": 1.71, "behind": -2.06}
 _HALF_SURE = 2
 """With assertions on this many inputs, the evidence has half its strength."""
 
