@@ -93,10 +93,16 @@ class Trace(NamedTuple):
 SKIPPED = Trace("skipped")
 
 
-def share_covered(traces: Iterable[Trace]) -> float:
-    """Of the ways through a program's conditions, the share that these runs took. The top bit counts the ways."""
+def ways_taken(traces: Iterable[Trace]) -> int:
+    """What any of these runs covered, as one mask."""
     taken = 0
     for trace in traces:
         taken |= trace.covered
+    return taken
+
+
+def share_covered(traces: Iterable[Trace]) -> float:
+    """Of the ways through a program's conditions, the share that these runs took. The top bit counts the ways."""
+    taken = ways_taken(traces)
     ways = taken.bit_length() - 1
     return (taken.bit_count() - 1) / ways if ways > 0 else 1.0

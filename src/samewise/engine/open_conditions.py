@@ -5,15 +5,12 @@ a solver finds is a comparison that needs arithmetic to be solved, or that asks 
 """
 
 import ast
-import functools
-import operator
 
 from samewise.core.limits import parse_python
+from samewise.core.trace import ways_taken
 from samewise.engine.candidate import Candidate
+from samewise.inputs.constants import DRAWN_ANYWAY
 from samewise.worker.coverage import Probes
-
-_USUAL = 12
-"""Numbers up to this turn up without help."""
 
 
 def has_open_condition(each: Candidate) -> bool:
@@ -26,7 +23,7 @@ def has_open_condition(each: Candidate) -> bool:
         probes.instrument(tree)
     except RecursionError:
         return True
-    taken = functools.reduce(operator.or_, (trace.covered for trace in each.traces), 0)
+    taken = ways_taken(each.traces)
     # One that was never reached lies behind another, which decides.
     one_way = (test for number, test in enumerate(probes.conditions) if taken >> 2 * number & 3 in (1, 2))
     return any(not isinstance(test, ast.Call) and _is_hard(test, computed) for test in one_way)
@@ -43,7 +40,7 @@ def _is_hard(tree: ast.AST, computed: set[str]) -> bool:
                 return True
             case ast.Name(name) if name in computed:
                 return True
-            case ast.Constant(int(number) | float(number)) if number > _USUAL:
+            case ast.Constant(int(number) | float(number)) if number > DRAWN_ANYWAY:
                 return True
             case ast.Constant(str(text)) if len(text) > 1:
                 return True

@@ -1,8 +1,6 @@
 """Sums up each program's row: its status, and the facts that scoring weighs."""
 
 from collections import Counter
-from functools import reduce
-from operator import or_
 
 from samewise.core.comparison import Rules, counted_aspects
 from samewise.core.display import folded, shorten, show_scenario, show_trace, show_value
@@ -10,7 +8,7 @@ from samewise.core.encoding import decode
 from samewise.core.observation import FAILED, UNKNOWN, Summary
 from samewise.core.program import Example
 from samewise.core.result import Status
-from samewise.core.trace import IN_THE_SCENARIO, Trace
+from samewise.core.trace import IN_THE_SCENARIO, Trace, ways_taken
 from samewise.engine.blame import is_to_blame
 from samewise.engine.candidate import Candidate
 from samewise.engine.clusters import Row
@@ -116,7 +114,7 @@ def _commonest_type(answers: list[tuple[tuple[str, str], int]]) -> str:
 def _unpinned(each: Candidate) -> int:
     """The top bit of a trace's `covered` counts the ways, and the others say which it took."""
     ways = max((trace.covered.bit_length() for trace in each.traces), default=0) - 1
-    taken = reduce(or_, (t.covered for t, mark in zip(each.traces, each.marks, strict=False) if mark == "passed"), 0)
+    taken = ways_taken(trace for trace, mark in zip(each.traces, each.marks, strict=False) if mark == "passed")
     return max(ways - max(taken.bit_count() - 1, 0), 0)
 
 

@@ -11,6 +11,9 @@ from samewise.inputs.fitting import changed
 from samewise.inputs.membership import within_totals
 from samewise.inputs.shapes import counts, format_of
 
+DRAWN_ANYWAY = 12
+"""Numbers and lengths up to this turn up without help."""
+
 _LONGEST = 1200
 
 

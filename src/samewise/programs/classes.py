@@ -8,7 +8,15 @@ from samewise.core.errors import InputError
 from samewise.core.facts import facts_of
 from samewise.core.program import STEPS, Interface, Member, Parameter
 from samewise.programs.entry import EntryPoint
-from samewise.programs.members import SLEEP, functions_of, has_methods, implied_members, members_of, parameters_of
+from samewise.programs.members import (
+    SLEEP,
+    decorators_of,
+    functions_of,
+    has_methods,
+    implied_members,
+    members_of,
+    parameters_of,
+)
 from samewise.programs.outline import SOLUTION, Outline
 
 
@@ -45,7 +53,7 @@ def class_interface(name: str, outlines: Sequence[Outline], statement: str | Non
     outlines = [each for each in outlines if _lineage(name, each)]
     versions = [_lineage(name, each) for each in outlines]
     constructor = _constructor(versions[0])
-    is_redecorated = statement is None and len({_decorators(each) for each in versions}) > 1
+    is_redecorated = statement is None and len({decorators_of(each) for each in versions}) > 1
     if not (is_redecorated or any(map(has_methods, versions[0])) or "__init__" in functions_of(versions[0])):
         return Interface("function", name, tuple(constructor))
     classes = [node for each in outlines for node in each.tree.body if isinstance(node, ast.ClassDef)]
@@ -65,10 +73,6 @@ def class_interface(name: str, outlines: Sequence[Outline], statement: str | Non
     if any(facts_of(each.source).reads_clock for each in outlines):
         members.append(SLEEP)
     return Interface("class", name, (Parameter(STEPS), *constructor), members=tuple(members))
-
-
-def _decorators(lineage: Sequence[ast.ClassDef]) -> tuple[str, ...]:
-    return tuple(ast.unparse(mark) for node in lineage for mark in node.decorator_list)
 
 
 def _same_in(offered: Sequence[Sequence[Member]], member: Member) -> list[Member]:

@@ -69,9 +69,13 @@ def members_of(lineage: Sequence[ast.ClassDef], others: Sequence[ast.ClassDef], 
     return members
 
 
+def decorators_of(lineage: Sequence[ast.ClassDef]) -> tuple[str, ...]:
+    return tuple(ast.unparse(mark) for node in lineage for mark in node.decorator_list)
+
+
 def implied_members(lineage: Sequence[ast.ClassDef]) -> list[Member]:
     """Those that a decorator gives it. A field is also set, which a frozen class refuses."""
-    marks = "".join(ast.unparse(mark) for node in lineage for mark in node.decorator_list)
+    marks = "".join(decorators_of(lineage))
     names = ["lt", "le", "gt", "ge"] if "order=True" in marks or "total_ordering" in marks else []
     members = []
     if "dataclass" in marks:

@@ -48,7 +48,7 @@ def compare_revisions(
     `proposed_tests` are test modules as text, of which only the calls count. `propose` is asked once for more of them,
     if changed lines have not run.
     """
-    problem, memory = problem or Problem(), memory or Memory()
+    problem = problem or Problem()
     shared_sandbox(settings)  # A wrong interpreter is an error of the whole run.
     repository = Repository.around(folder)
     before, after = repository.versions(revision, staged=staged)
@@ -61,11 +61,10 @@ def compare_revisions(
         if is_test_file(path) and not (path in selected and path.endswith(".py"))
     }
     with Project(repository, [Version(before, before), version], test_files, settings) as project:
-        comparison = _Comparison(
-            project, problem, memory.recall(setting := (before, test_files, suite, settings, problem))
-        )
+        setting = before, test_files, suite, settings, problem
+        comparison = _Comparison(project, problem, memory.recall(setting) if memory else Recollection())
         changes = comparison.changes(suite.__contains__, proposed_tests, propose)
-        if comparison.search:
+        if memory and comparison.search:
             memory.keep(setting, comparison.search)
         has_tests = any(each.test for change in changes for each in change.differences)
         roots = project.roots_by_module() if has_tests else {}

@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from samewise.core.display import show_value
 from samewise.core.program import Args
-from samewise.core.values import Source
 from samewise.engine.case import Case, Variation
 from samewise.engine.investigation import Investigation
-from samewise.engine.sources.bases import answer_to, call_on, changes_to, standing_alone, telling_inputs
+from samewise.engine.sources.bases import answer_to, call_by_names, call_on, changes_to, standing_alone, telling_inputs
 from samewise.engine.table import Table
 
 _INPUTS = 32
@@ -36,8 +34,7 @@ def _containers(args: Args) -> dict[int, str]:
 
 def _then_the_arguments(investigation: Investigation, args: Args) -> str:
     named = _containers(args)
-    bindings = (f"{name} = {show_value(args[place])}" for place, name in named.items())
-    history = call_on(investigation, tuple(Source(named[at]) if at in named else each for at, each in enumerate(args)))
+    bindings, history = call_by_names(investigation, args, named)
     return standing_alone(investigation, *bindings, history, ", ".join(named.values()) or "None")
 
 

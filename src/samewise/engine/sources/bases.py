@@ -55,6 +55,12 @@ def call_on(investigation: Investigation, args: Args) -> str:
     return show_input(investigation.spec.interface, args)
 
 
+def call_by_names(investigation: Investigation, args: Args, named: dict[int, str]) -> tuple[list[str], str]:
+    """Lines that bind the arguments at these places to names, by which they can be looked at later, and the call."""
+    call = call_on(investigation, tuple(Source(named[at]) if at in named else each for at, each in enumerate(args)))
+    return [f"{name} = {show_value(args[place])}" for place, name in named.items()], call
+
+
 def standing_alone(investigation: Investigation, *lines: str) -> str:
     """The lines, after the imports that their values need."""
     return with_imports("\n".join(lines), investigation.spec.own_names)

@@ -10,7 +10,7 @@ from samewise.core.program import Args
 from samewise.core.values import Source
 from samewise.engine.specification import Specification
 from samewise.engine.table import Table
-from samewise.inputs.constants import around_constants
+from samewise.inputs.constants import DRAWN_ANYWAY, around_constants
 from samewise.inputs.drawing import draw
 from samewise.inputs.membership import contains
 from samewise.inputs.mutation import mutate
@@ -19,7 +19,6 @@ from samewise.inputs.steps import member_domains
 Step = tuple[Any, ...]
 
 _LENGTHS = (2, 4, 6, 8, 12, 16, 24)
-_DRAWN_ANYWAY = 12
 
 
 class HistoryProposer:
@@ -51,7 +50,7 @@ class HistoryProposer:
         return inputs
 
     def at_constants(self) -> Iterator[Args]:
-        constants = [value for value in self._spec.pool.ints if abs(value) > _DRAWN_ANYWAY][:6]
+        constants = [value for value in self._spec.pool.ints if abs(value) > DRAWN_ANYWAY][:6]
         for key, domain in self._domains[0][1].items():
             bases = [values for _ in range(2) if (values := draw(domain, self._rng, 3, self._spec.pool))]
             for values in around_constants(domain, bases, [*constants, *self._spec.pool.disputed[:6]], self._rng):

@@ -6,7 +6,7 @@ from random import Random
 
 from samewise.core.program import Args
 from samewise.engine.specification import Specification
-from samewise.inputs.constants import around_constants
+from samewise.inputs.constants import DRAWN_ANYWAY, around_constants
 from samewise.inputs.drawing import draw, small_cases
 from samewise.inputs.membership import contains
 from samewise.inputs.mutation import mutate
@@ -21,8 +21,6 @@ _RECENT = 24
 _TYPICAL = 8
 _LARGEST_SEED = 2000
 """Items and characters. What is made from a larger input takes long to make, and is too large to show."""
-_DRAWN_ANYWAY = 12
-"""Numbers and lengths up to this turn up without help."""
 
 
 class Proposer:
@@ -79,7 +77,7 @@ class Proposer:
         return args
 
     def at_constants(self) -> Iterator[Args]:
-        constants = [value for value in self._spec.pool.ints if abs(value) > _DRAWN_ANYWAY]
+        constants = [value for value in self._spec.pool.ints if abs(value) > DRAWN_ANYWAY]
         bases = [args for args in (draw(self._usual, self._rng, 4, self._spec.pool) for _ in range(4)) if args]
         ordered: list[int | str] = [*constants[:6], *self._spec.pool.disputed[:12], *self._extremes, *constants[6:]]
         for base in bases[:1] if self._extremes else ():

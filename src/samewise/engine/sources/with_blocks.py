@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from samewise.core.display import show_value
 from samewise.core.program import Args
-from samewise.core.values import Source
 from samewise.engine.case import Case, Variation
 from samewise.engine.investigation import Investigation
-from samewise.engine.sources.bases import call_on, has_calls, standing_alone, telling_inputs
+from samewise.engine.sources.bases import call_by_names, has_calls, standing_alone, telling_inputs
 from samewise.engine.table import Table
 from samewise.worker.flattening import UNENTERED
 
@@ -40,8 +38,7 @@ def has_unentered_answers(table: Table) -> bool:
 def _in_a_block(investigation: Investigation, block: str, args: Args) -> str:
     """The arguments that can change are given names, by which they are looked at later."""
     named = {place: f"argument{place + 1}" for place, value in enumerate(args) if isinstance(value, list | dict | set)}
-    call = call_on(investigation, tuple(Source(named[at]) if at in named else each for at, each in enumerate(args)))
-    bindings = [f"{name} = {show_value(args[place])}" for place, name in named.items()]
+    bindings, call = call_by_names(investigation, args, named)
     uses_os = any("os" in each.facts.imports for each in investigation.table.candidates)
     state = ", ".join([*named.values(), *(_OF_THE_PROCESS if uses_os else ())])
     if uses_os:
